@@ -7,7 +7,7 @@ BROWSER := protolab/publish/browser
 .PHONY: book serve test lab lint bench pins clean
 
 book: $(READY)
-	$(BIN)/protolab build
+	$(BIN)/protolab build --strict
 
 serve: book
 	$(BIN)/protolab serve

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from protolab.cmeans import CMeans, EntropyFuzzyCMeans, FuzzyCMeans, KMeans
-    from protolab.core.state import Snapshot
+    from protolab.core.loop import Snapshot
     from protolab.maps import SOM, SOMOLP, BatchSOM, HeskesSOM
     from protolab.recommend import ClusterRecommender
     from protolab.rough import (
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
         TypeIRoughCMeans,
     )
 
-__version__ = "0.2.0.dev0"
+__version__ = "0.3.0.dev0"
 _HOMES = {
     "CMeans": "cmeans",
     "KMeans": "cmeans",
@@ -40,7 +40,7 @@ _HOMES = {
     "HeskesSOM": "maps",
     "SOMOLP": "maps",
     "ClusterRecommender": "recommend",
-    "Snapshot": "core.state",
+    "Snapshot": "core.loop",
 }
 _MODULES = ("cmeans", "datasets", "graph", "maps", "metrics", "plot", "rough")
 __all__ = list(_HOMES)

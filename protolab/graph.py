@@ -9,11 +9,9 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import cdist
-from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted
 
-from protolab.core.intake import last_step
-from protolab.core.validation import check_memory, check_start
+from protolab.core.validation import check_memory, check_start, check_table, last_step
 
 # Ranks are taken modulo a prime, so that no rounding is involved. Modulo 2, a
 # one-sided surface such as the projective plane would show a loop too many.
@@ -75,7 +73,7 @@ def loop_barcode(X: Any, prototypes: Any) -> np.ndarray:
     any β, the nerve has as many loops as there are rows with birth ≤ β < death. Time
     grows as nC³. See :doc:`/book/rough/prototype-graph`.
     """
-    X = check_array(X, dtype=np.float64)
+    X = check_table(X, np.float64)
     b = check_start(prototypes, len(prototypes), X.shape[1], name="prototypes")
     C = len(b)
     check_memory(

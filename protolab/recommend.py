@@ -6,19 +6,20 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 from scipy.linalg.lapack import dpstrf
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.utils import check_array, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from protolab.core.clusterer import Clusterer
-from protolab.core.declared import Versioned
-from protolab.core.passes import workers
+from protolab._fast.threads import Workers
+from protolab.cmeans.clusterer import Clusterer
+from protolab.core.declared import versioned
 from protolab.core.validation import check_choice, check_count, check_memory
 
 _RATINGS = {"accept_sparse": "csr", "dtype": np.float64, "ensure_non_negative": True}
 
 
-class ClusterRecommender(Versioned):
+@versioned
+class ClusterRecommender(BaseEstimator):
     r"""Recommend what a user's clusters like. See :doc:`/book/rough/recommendation`.
 
     A cluster's taste :math:`t_c` is its members' mean row of ratings, weighted by
@@ -175,7 +176,7 @@ def _points(table: sparse.csr_array, normalize: bool, rotate: bool) -> np.ndarra
     if not rotate:
         return table.toarray()
     products = (table @ table.T).toarray()
-    with workers():  # one BLAS thread, so that the thread count can't matter
+    with Workers():  # one BLAS thread, so that the thread count can't matter
         factor, order, rank, _ = dpstrf(products, lower=True)
     # Any rows with the same dot products will do, and Cholesky's are the cheapest.
     points = np.tril(factor)[np.argsort(order), :rank]

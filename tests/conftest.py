@@ -47,4 +47,4 @@ def site():
     """Build the real book. This runs every chapter, and checks every claim."""
     from protolab.publish.build import build
 
-    return build(Path(__file__).parents[1])
+    return build(Path(__file__).parents[1], strict=True)

@@ -19,6 +19,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+          fetch-depth: 0 # a test builds the book folders of earlier releases
       - run: .ci/run
 
   # What the README asks of a user, on the other systems.
@@ -46,8 +47,8 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install --constraint constraints.txt --editable ".[book,dev]"
-      - run: pytest tests/core tests/maps tests/rough tests/test_*.py
-      - run: protolab build
+      - run: pytest tests/{_fast,core,cmeans,rough,maps,metrics,plot,datasets} tests/test_*.py
+      - run: protolab build --strict
       - run: protolab run heskes -p sigma 1.5
       - run: |
           protolab assignments release class

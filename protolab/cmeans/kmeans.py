@@ -1,13 +1,35 @@
-"""k-means."""
+"""k-means: each row joins its nearest prototype, which moves to its rows' mean."""
 
+from functools import cached_property
 from typing import Any
 
-from protolab.cmeans.lloyd import Lloyd
-from protolab.cmeans.search import search
-from protolab.core.bulk import Bulk
-from protolab.core.clusterer import Clusterer
-from protolab.core.loop import Loop
-from protolab.core.starts import Starts
+import numpy as np
+
+from protolab._fast.kernels import paired_distances
+from protolab._fast.nearest import Assignment
+from protolab.cmeans.clusterer import Clusterer
+from protolab.cmeans.start import TOL, Pilot
+from protolab.core.loop import Plan, State
+from protolab.core.rows import Rows, Sums, one_hot
+
+
+def memberships(squared: np.ndarray) -> np.ndarray:
+    """Give each row wholly to its nearest prototype. Entry [i, c] is ‖x_i − b_c‖²."""
+    return one_hot(squared.argmin(axis=1), squared.shape[1])
+
+
+def means(sums: Sums, b: np.ndarray) -> np.ndarray:
+    """Return each cluster's mean, Σ_i u_ci x_i / Σ_i u_ci. An empty one stays at b."""
+    return np.divide(sums.moment, sums.mass, out=b.copy(), where=sums.occupied)
+
+
+def follow(method: Any, rows: Rows, state: State) -> None:
+    """Move each prototype to its mean. With other weights, most methods do the same."""
+    b = rows.pinned(means(state.sums, state.prototypes))
+    if state.objective is not None:
+        # The mean identity: Σ u‖x − b‖² = Σ u‖x − mean‖² + (Σ u)‖mean − b‖².
+        state.objective -= float((state.sums.mass * (b - state.prototypes) ** 2).sum())
+    state.prototypes = b
 
 
 class KMeans(Clusterer):
@@ -15,6 +37,18 @@ class KMeans(Clusterer):
 
     It lowers :math:`J = \sum_i \sum_c u_{ci} \|x_i - b_c\|^2`, where each point
     has :math:`u_{ci} = 1` in one cluster.
+
+    Parameters
+    ----------
+    init : "auto", "k-means++", "random" or array of shape (C, d)
+        "auto" searches for a low minimum, and starts one run
+        there. If you give ``n_init``, it means "k-means++". That and "random" pick
+        rows. An array is used as it is, for one run.
+    n_init : int >= 1 or "auto"
+        How many starts to pick; "auto" is 10. The run with the lowest J is kept.
+    tol : float >= 0 or "auto"
+        Stop when no prototype moves more than ``tol`` times the typical distance from
+        a row to its nearest one. "auto" is 0.002 after the search, and otherwise 1e-5.
 
     Attributes
     ----------
@@ -31,9 +65,50 @@ class KMeans(Clusterer):
            [11. ]])
     """
 
-    def _plan(self, bulk: Bulk, rng: Any) -> Loop:
-        settings, limits = self._settings(bulk.rows, "auto")
-        starts = Starts(bulk, rng, *settings)
-        if isinstance(starts.init, str) and starts.init == self.n_init == "auto":
-            starts.init = search(starts)
-        return Loop(bulk, Lloyd(), starts.each, *limits)
+    init: Any = "auto"
+    n_init: int | str = "auto"
+    tol: Any = "auto"
+
+    _follow = follow
+
+    def _begin(self, rows: Rows, prototypes: np.ndarray) -> State:
+        self._attach(rows, state := State(prototypes, assign=Assignment(rows)))
+        return state
+
+    def _attach(self, rows: Rows, state: State) -> None:
+        """Find the argmin of `memberships`, and its sums, with no n x C table."""
+        state.labels, state.sums = state.assign(state.prototypes)
+        state.objective = float(state.sums.cost)
+
+    def _judge(self, rows: Rows, prototypes: np.ndarray) -> list[np.ndarray]:
+        def work(block: Rows) -> tuple[np.ndarray, np.ndarray]:
+            u = memberships(block.distances(prototypes))
+            return u.astype(rows.X.dtype), u.argmax(axis=1)
+
+        return rows.gather(work, len(prototypes))
+
+    def _prepare(self, rows: Rows, rng: np.random.Generator) -> Plan:
+        auto = {k for k, v in vars(self).items() if isinstance(v, str) and v == "auto"}
+        searches = {"init", "n_init"} <= auto
+        self.n_init = 10 if "n_init" in auto else self.n_init
+        self.tol = (TOL if searches else 1e-5) if "tol" in auto else self.tol
+        self._check(rows, "auto")
+        self._crisp, pilot = {}, pilot_for(self, rows, rng)
+        return Plan(lambda: [pilot.search()]) if searches else Plan(pilot.starts)
+
+    def _finish(self, rows: Rows, state: State, b: np.ndarray) -> dict[str, Any]:
+        labels = state.assign(b.astype(np.float64))[0]  # float32 has rounded them
+        squared = paired_distances(
+            rows.X, np.arange(len(rows)), b, labels, rows.gaps or None
+        )
+        return {"labels": labels, "inertia": rows.total(squared)}
+
+    @cached_property
+    def membership_(self) -> np.ndarray:
+        """Made on first use: with many clusters it would take as long as the fit."""
+        return one_hot(self.labels_, len(b := self._fit[1]), b.dtype)
+
+
+def pilot_for(method: Clusterer, rows: Rows, rng: np.random.Generator) -> Pilot:
+    """Return the k-means run from which a method takes its bearings."""
+    return Pilot(method, KMeans(tol=max(method.tol, TOL)), rows, rng)

@@ -1,1 +1,1 @@
-"""What every method shares: rows, rules, the one loop, and the estimator over them."""
+"""What every method shares: the rows, the one loop, and the estimator over them."""

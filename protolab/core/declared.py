@@ -1,25 +1,26 @@
-"""Estimators whose annotated attributes are their parameters, and their pickles."""
+"""What is done to an estimator's class: its docstring, and its pickles."""
 
 import inspect
 import re
 import warnings
-from dataclasses import dataclass, field
-from typing import Any, dataclass_transform
+from typing import Any, TypeVar
 
 from sklearn.base import BaseEstimator
 
 import protolab
 
+T = TypeVar("T", bound=type)
 _SECTIONS = ("Parameters", "Attributes")
 
 
-class Versioned(BaseEstimator):
-    """An estimator that warns if it is unpickled by another version."""
+def versioned(cls: T) -> T:
+    """Make an estimator warn if it is unpickled by another version."""
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {**super().__getstate__(), "_protolab_version": protolab.__version__}
+    def __getstate__(self: Any) -> dict[str, Any]:
+        version = {"_protolab_version": protolab.__version__}
+        return BaseEstimator.__getstate__(self) | version
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self: Any, state: dict[str, Any]) -> None:
         written = state.pop("_protolab_version", "0.1.0")
         if written != protolab.__version__:
             warnings.warn(
@@ -27,26 +28,17 @@ class Versioned(BaseEstimator):
                 f"and this is version {protolab.__version__}. Fit it again.",
                 stacklevel=2,
             )
-        super().__setstate__(state)
+        BaseEstimator.__setstate__(self, state)
+
+    for method in (__getstate__, __setstate__):
+        setattr(cls, method.__name__, method)
+    return cls
 
 
-@dataclass_transform(eq_default=False, kw_only_default=True, field_specifiers=(field,))
-class Declared(Versioned):
-    """A subclass gets its ``__init__``, and its docstring gains its bases' entries."""
-
-    def __init_subclass__(cls, **options: Any) -> None:
-        super().__init_subclass__(**options)
-        text = inspect.cleandoc(cls.__doc__ or "")
-        if inspect.get_annotations(cls):
-            dataclass(eq=False, repr=False, kw_only=True)(cls)
-        cls.__doc__ = _with_inherited(text, cls)
-
-
-def _with_inherited(text: str, cls: type) -> str:
+def with_inherited(text: str, others: list[str]) -> str:
+    """Add to a docstring the parameters and attributes of these others."""
     opening, own = _split(text)
-    bases = [
-        _split(b.__doc__ or "")[1] for b in cls.__bases__ if issubclass(b, Declared)
-    ]
+    bases = [_split(other)[1] for other in others]
     parts = [opening]
     for title in dict.fromkeys([*_SECTIONS, *own]):
         body = own.get(title, "")
@@ -62,5 +54,5 @@ def _with_inherited(text: str, cls: type) -> str:
 
 
 def _split(text: str) -> tuple[str, dict[str, str]]:
-    opening, *rest = re.split(r"\n\n(\w+)\n-+\n", text)
+    opening, *rest = re.split(r"\n\n(\w+)\n-+\n", inspect.cleandoc(text))
     return opening, dict(zip(rest[::2], rest[1::2]))

@@ -1,96 +1,162 @@
-"""The one loop that fits every method: restarts, retries, stopping and history."""
+"""The one loop that fits every method, and the scale by which it stops.
+
+A run attaches the rows to the prototypes once, and then repeats *follow, attach*. So it
+always ends with memberships that belong to its last prototypes.
+"""
 
 import itertools
 from collections.abc import Callable, Generator, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from contextlib import contextmanager
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from protolab.core.bulk import Bulk
-from protolab.core.progress import progress
-from protolab.core.rule import Rule
-from protolab.core.state import State
-
-Step = tuple[str, State]
+from protolab._fast import limits
+from protolab._fast.nearest import nearest
+from protolab.core.rows import Rows
 
 
-@dataclass(frozen=True)
-class Loop:
-    """All that a fit needs, settled before it begins.
+class Snapshot(NamedTuple):
+    """A method's variables just after one block update. Arrays are read-only copies.
 
-    ``retry`` sees a rule, the rows and the best run. If an "auto" value has failed, it
-    returns the rule to try next. With a ``title`` there is a progress bar. ``approach``
-    may bring a start nearer to where this loop's rule will end.
+    Attributes
+    ----------
+    block : str
+        What was just updated: "memberships", "prototypes" or "positions".
+    iteration : int
+        0 for the memberships of the starting prototypes, then 1, 2, ...
+    prototypes : ndarray of shape (C, d)
+    objective : float or None
+        J at this moment. None for a rule-based method.
+    run : int
+        Which run this is, from 0. Each start is a run, and so is each retry of an
+        "auto" value.
+    labels : ndarray of shape (n,) or None
+        For methods that give each point one label or winner.
+    positions : ndarray of shape (n, 2) or None
+        SOM-OLP's latent positions.
+    lower, boundary_membership : ndarray of shape (n, C) or None
+        N and U of the objective-based rough methods.
     """
 
-    bulk: Bulk
-    rule: Rule
+    block: str
+    iteration: int
+    prototypes: np.ndarray
+    objective: float | None
+    run: int
+    labels: np.ndarray | None
+    positions: np.ndarray | None
+    lower: np.ndarray | None
+    boundary_membership: np.ndarray | None
+
+
+class State(SimpleNamespace):
+    """The variables of one run. Updates change it in place, and add their own.
+
+    Attaching leaves ``sums``, from which the prototypes follow.
+    """
+
+    def __init__(self, prototypes: np.ndarray, **own: Any) -> None:
+        super().__init__(prototypes=prototypes, objective=None, history=[], **own)
+        self.block, self.run, self.iteration = "memberships", 0, 0
+        self.stop_reason, self.scale = "max_iter", np.inf
+
+
+class Plan(NamedTuple):
+    """Where runs start. ``retry`` sees the best, and may change an "auto" value."""
+
     starts: Callable[[], Iterable[np.ndarray]]
-    max_iter: int
-    tol: float
-    retry: Callable[[Any, Any, Any], Rule | None] = lambda rule, rows, state: None
-    title: str = ""
-    approach: Callable[[Any, Any, Any], np.ndarray] = lambda loop, rule, start: start
+    retry: Callable[[Rows, State], bool] = lambda rows, state: False
 
-    def steps(
-        self, on_retry: Callable[[Rule], Any] = lambda rule: None
-    ) -> Generator[Step, None, tuple[Rule, State]]:
-        """Yield after each update. Return the last rule, and its best final state."""
-        runs, rule = itertools.count(), self.rule
-        while True:
-            best = None
-            for start in self.starts():
-                state = rule.begin(self.bulk.rows, self.approach(self, rule, start))
-                state.run = next(runs)
-                yield from self._run(rule, state)
-                if best is None or self._beats(state, best):
-                    best = state
-            assert best is not None
-            if (revised := self.retry(rule, self.bulk.rows, best)) is None:
-                return rule, best
-            on_retry(rule := revised)
 
-    def result(self) -> tuple[Rule, State]:
-        """Take all the steps."""
-        steps = self.steps()
-        try:
-            while True:
-                next(steps)
-        except StopIteration as end:
-            return end.value
-
-    def _run(self, rule: Rule, state: State) -> Iterator[Step]:
-        yield "memberships", state
-        blocks, visited = rule.blocks(), set()
-        with progress(self.title, self.max_iter) as tick:
-            for state.iteration in range(1, self.max_iter + 1):
-                before = state.prototypes
-                for block, update in blocks.items():
-                    update(self.bulk.rows, state)
-                    yield block, state
-                tick()
-                if state.objective is not None:
-                    state.history.append(state.objective)
-                still = self._still(before, state.prototypes)
-                reason = rule.stop_reason(state, still, self.tol)
-                # A falling objective rules cycles out. A rule has no such guarantee.
-                if not (reason or rule.has_objective or rule.scheduled):
-                    here = hash(state.prototypes.tobytes())
-                    reason = "cycle" if here in visited else None
-                    visited.add(here)
-                if reason:
-                    state.stop_reason = reason
+def run(method: Any, rows: Rows, start: np.ndarray, stage: str = "") -> Iterator[State]:
+    """Yield the state after each update of one run."""
+    state, updates, visited = method._begin(rows, start), method._updates(), set()
+    yield state
+    with progress(method, method.max_iter, stage) as tick:
+        for state.iteration in range(1, method.max_iter + 1):
+            state.before = state.prototypes
+            for state.block, update in updates.items():
+                update(rows, state)
+                yield state
+            tick()
+            if state.objective is not None:  # as it falls, it rules cycles out
+                state.history.append(state.objective)
+            if reason := method._stop_reason(rows, state):
+                state.stop_reason = reason
+                return
+            if state.objective is None and method._may_cycle:
+                if (here := hash(state.prototypes.tobytes())) in visited:
+                    state.stop_reason = "cycle"
                     return
+                visited.add(here)
 
-    def _still(self, before: np.ndarray, after: np.ndarray) -> bool:
-        steps = after - before
-        steps[abs(steps) <= 1e-15 * abs(after)] = 0  # rounding error is not progress
-        allowed = max(self.tol, 1e-15) * self.bulk.scale
-        return bool(np.vecdot(steps, steps).max() <= allowed**2)
 
-    def _beats(self, state: State, best: State) -> bool:
-        """Runs that reach one minimum differ by rounding, so the first one stays."""
-        assert state.objective is not None and best.objective is not None
-        size, usual = abs(best.objective), self.bulk.rows.weight * self.bulk.scale**2
-        return state.objective < best.objective - 1e-9 * min(size, usual) - 1e-14 * size
+def ending(method: Any, rows: Rows, start: np.ndarray, stage: str = "") -> State:
+    """Return the last state of one run."""
+    *_, state = run(method, rows, start, stage)
+    return state
+
+
+def best_run(method: Any, rows: Rows, plan: Plan) -> Generator[State, None, State]:
+    """Yield the states of all the runs. Return the last try's lowest."""
+    numbers = itertools.count()
+    while True:
+        best = None
+        for start in plan.starts():
+            number = next(numbers)
+            for state in run(method, rows, start):
+                state.run = number
+                yield state
+            if best is None or is_lower(state.objective, best.objective):
+                best = state
+        assert best is not None
+        if not plan.retry(rows, best):
+            return best
+
+
+def is_lower(J: float, best: float) -> bool:
+    """Runs that reach one minimum differ by rounding, so the first one stays."""
+    return best - 1e-11 * abs(best) > J
+
+
+def typical(lengths: np.ndarray, weights: Any = None) -> float:
+    """Return the geometric mean of those lengths that are not 0.
+
+    A few huge ones have little say, and unlike a median it never jumps.
+    """
+    weights = (lengths > 0) * (1.0 if weights is None else weights)
+    logs = np.log(np.where(lengths > 0, lengths, 1))
+    return float(np.exp(weights @ logs / weights.sum())) if weights.any() else 0.0
+
+
+def spread(rows: Rows, prototypes: np.ndarray) -> float:
+    """Return the scale: the typical distance from a row to its nearest prototype."""
+    if (step := len(rows) // limits.SAMPLE_ROWS) > 1:
+        rows = rows[rows.order[::step]]
+    return typical(nearest(rows, prototypes)[1], rows.weights) ** 0.5
+
+
+def at_rest(change: float, tol: float, state: State, scale: Callable) -> bool:
+    """Say whether a change is within ``tol`` times ``scale(prototypes)``.
+
+    That takes a pass, so it is measured again only when the last value says yes.
+    """
+    if change and tol and change <= tol * state.scale:
+        state.scale = scale(state.prototypes)
+        return change <= tol * state.scale
+    return not change
+
+
+@contextmanager
+def progress(method: Any, total: int | None, stage: str) -> Iterator[Callable]:
+    """Give a function to call after each step, which moves a verbose method's bar."""
+    if not method.verbose:
+        yield lambda: None
+        return
+    from tqdm import tqdm  # the text bar works in notebooks too, with no widgets
+
+    title = ", ".join(filter(None, [type(method).__name__, stage]))
+    with tqdm(total=total, desc=title) as bar:
+        yield bar.update

@@ -1,19 +1,46 @@
-"""The data as every rule sees it. Only here are weights and gaps dealt with."""
+"""The data as every method sees it. Only here are weights and gaps dealt with."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from mmap import mmap
 from typing import Any, TypeVar
 
 import numpy as np
+from scipy.linalg import eigh
 
-from protolab.core import passes
-from protolab.core.compiled import compiled
-from protolab.core.distances import squared_distances
-from protolab.core.sums import Sums, add_by_label
+from protolab._fast import limits, threads
+from protolab._fast.kernels import add_by_label, paired_distances, squared_distances
 
 T = TypeVar("T")
+
+
+@dataclass
+class Sums:
+    """Per prototype, the mass Σ_i a_ci and the moment Σ_i a_ci x_i, for pulls a.
+
+    The mass is one column, or a column for each feature if the rows have gaps.
+    ``cost`` is the part of the objective that these rows make up.
+    """
+
+    mass: np.ndarray
+    moment: np.ndarray
+    cost: float = 0.0
+
+    def __add__(self, other: "Sums") -> "Sums":
+        return Sums(
+            self.mass + other.mass, self.moment + other.moment, self.cost + other.cost
+        )
+
+    def __sub__(self, other: "Sums") -> "Sums":
+        return self + Sums(-other.mass, -other.moment, -other.cost)
+
+    def __getitem__(self, part: slice) -> "Sums":
+        return Sums(self.mass[part], self.moment[part])
+
+    @property
+    def occupied(self) -> np.ndarray:
+        """Where there is enough mass for a quotient to have its digits."""
+        return self.mass > 1e-290
 
 
 @dataclass(eq=False)
@@ -42,11 +69,11 @@ class Rows:
 
     def add_up(self, work: Callable[["Rows"], T], width: int) -> T:
         """Add ``work(block)`` over all blocks."""
-        return passes.add_up(lambda span: work(self[span]), *self._size(width))
+        return threads.add_up(lambda span: work(self[span]), *self._size(width))
 
     def gather(self, work: Callable[["Rows"], tuple], width: int) -> list[np.ndarray]:
         """Join the arrays that ``work(block)`` returns, each with a line for a row."""
-        return passes.gather(lambda span: work(self[span]), *self._size(width))
+        return threads.gather(lambda span: work(self[span]), *self._size(width))
 
     def _size(self, width: int) -> tuple[int, int]:
         return len(self), max(width, self.X.shape[1] // 2)
@@ -54,11 +81,13 @@ class Rows:
     # What is asked of a block.
 
     def distances(self, prototypes: np.ndarray) -> np.ndarray:
-        """Return the C x n table of squared distances."""
+        """Return the table whose entry [i, c] is ‖x_i − b_c‖²."""
         return squared_distances(self.X, prototypes, self.gaps or None)
 
-    def weighted(self, values: np.ndarray) -> np.ndarray:
+    def weighted(self, values: Any = 1.0) -> np.ndarray:
         """Multiply by the rows' weights, along the last axis."""
+        if np.ndim(values) == 0:
+            values = np.full(len(self), values)
         return values if self.weights is None else values * self.weights
 
     def total(self, values: np.ndarray) -> float:
@@ -67,22 +96,18 @@ class Rows:
 
     def sizes(self, labels: np.ndarray, n_labels: int, values: Any = 1.0) -> np.ndarray:
         """Return each label's weight, or its weighted sum of ``values``."""
-        each = self.weighted(np.broadcast_to(values, len(self)))
-        return np.bincount(labels, each, n_labels)
+        return np.bincount(labels, self.weighted(values), n_labels)
 
     def sums(self, pulls: np.ndarray, costs: np.ndarray | None = None) -> Sums:
-        """Sum the rows with a C x n table of pulls, and each row's part of J."""
-        pulls = self.weighted(pulls.astype(np.float64, copy=False))
-        cost = 0.0 if costs is None else self.total(costs)
-        if (
-            self.X.shape[1] >= 64
-            and np.count_nonzero(pulling := pulls != 0) < pulls.size / 6
-        ):
-            c, i = np.nonzero(pulling)  # as in a rough method: skip the zeros
-            terms = self.X.take(i, axis=0), len(pulls), pulls[c, i], self.gaps or None
-            return Sums(*add_by_label(c, *terms), cost)
-        mass = pulls @ self.seen() if self.gaps else pulls.sum(axis=1, keepdims=True)
-        return Sums(mass, pulls @ self.filled(0), cost)
+        """Sum the rows with an n x C table of pulls, and each row's part of J."""
+        a = self.weighted(pulls.T.astype(np.float64, copy=False))
+        cost, gaps = 0.0 if costs is None else self.total(costs), self.gaps or None
+        wide = self.X.shape[1] >= limits.SPARSE_FEATURES
+        if wide and np.count_nonzero(pulling := a != 0) < a.size / 6:  # skip the zeros
+            c, i = np.nonzero(pulling)
+            return Sums(*add_by_label(c, self[i].X, len(a), a[c, i], gaps), cost)
+        mass = a @ self.seen() if self.gaps else a.sum(axis=1, keepdims=True)
+        return Sums(mass, a @ self.filled(0), cost)
 
     def sums_by_label(self, labels: np.ndarray, C: int, costs: np.ndarray) -> Sums:
         """Do as `sums`, where each row pulls only the prototype of its label."""
@@ -101,14 +126,6 @@ class Rows:
 
     # What is asked of the whole table.
 
-    @property
-    def mapped(self) -> bool:
-        """Whether X lies in a memory-mapped file, and so may not fit in memory."""
-        owner: Any = self.X
-        while isinstance(owner, np.ndarray):
-            owner = owner.base
-        return isinstance(owner, mmap)
-
     @cached_property
     def weight(self) -> float:
         """The rows' total weight."""
@@ -117,9 +134,8 @@ class Rows:
     @cached_property
     def mean(self) -> np.ndarray:
         """The mean row, in float64."""
-        d = self.X.shape[1]
-        sums = self.add_up(lambda block: block.sums(np.ones((1, len(block)))), d)
-        return self.pinned(sums.means(np.zeros((1, d))))[0]
+        sums = self.add_up(lambda block: block.sums(np.ones((len(block), 1))), 1)
+        return self.pinned(sums.moment / np.where(sums.occupied, sums.mass, 1))[0]
 
     def pinned(self, means: np.ndarray) -> np.ndarray:
         """Give new means each constant column's exact value, in place.
@@ -138,63 +154,90 @@ class Rows:
             (j, low[j]) for j in likely if not (abs(self.X[:, j] - low[j]) > 0).any()
         ]
 
-    def counted(self) -> "Rows":
-        """Return the rows whose weight is not zero."""
-        if self.weights is None or self.weights.all():
-            return self
-        return self[self.weights > 0]
+    def median(self, values: np.ndarray) -> float:
+        """Return the weighted median of one value for each row."""
+        order = values.argsort()
+        below = self.weighted()[order].cumsum()
+        middle = below.searchsorted(below[-1] * np.array([0.5 - 1e-12, 0.5 + 1e-12]))
+        return float(values[order[middle]].mean())
 
-    def sample(self, most: int) -> "Rows":
-        """Return all the rows that count, or ``most`` that are evenly spaced by weight.
+    @cached_property
+    def order(self) -> np.ndarray:
+        """The rows' indices, by distance from the mean, with ties broken by a slant.
 
-        It needs no seed, and a weight of k acts as k copies of its row.
+        The rows come out alike however they are listed, shifted, turned or scaled.
         """
-        count = len(self) if self.weights is None else np.count_nonzero(self.weights)
-        if max(count, self.weight) <= most:
-            return self.counted()
-        places = (np.arange(most) + 0.5) * (self.weight / most)
-        if self.weights is not None:
-            places = np.searchsorted(self.weights.cumsum(), places, side="right")
-        return Rows(self.X[places.astype(np.intp)], None, self.gaps)
+        return self._sorted(self.mean, outward=1e8)
 
-    def distinct(self) -> tuple["Rows", np.ndarray]:
-        """Return the distinct rows, sorted and weighted, and each row's place there."""
-        (keys,) = self.gather(lambda block: (block._sort_keys(),), self.X.shape[1])
-        order = keys.argsort(kind="stable")
-        words = keys.view(np.uint64).reshape(self.X.shape)
-        first = np.r_[True, _differ_from_last(words, order)]
+    def _sorted(self, origin: np.ndarray, outward: float) -> np.ndarray:
+        slant = np.random.default_rng(0).normal(size=len(origin))
+
+        def key(block: Rows) -> tuple[np.ndarray]:
+            Z = block.filled(origin) - origin
+            radii = np.sqrt(np.einsum("ij,ij->i", Z, Z))
+            return (outward * radii + np.einsum("ij,j->i", Z, slant),)
+
+        return self.gather(key, 4 * len(slant))[0].argsort()
+
+    def distinct(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return the index of each distinct row, and each row's place among those."""
+        X = self.filled(self.mean) if self.gaps else self.X
+        order = Rows(X)._sorted(middle_of(X), outward=0)
+        new = np.r_[True, paired_distances(X, order[1:], X, order[:-1], None) > 0]
         place = np.empty(len(self), dtype=np.intp)
-        place[order] = first.cumsum() - 1
-        weights = self.sizes(place, 0)
-        return replace(
-            self, X=self.X.take(order[first], axis=0), weights=weights
-        ), place
+        place[order] = new.cumsum() - 1
+        return np.minimum.reduceat(order, np.flatnonzero(new)), place
 
-    def _sort_keys(self) -> np.ndarray:
-        """Return bytes for each row, which sort as the rows do, but faster."""
-        bits = np.add(self.filled(np.inf), 0.0, dtype=np.float64).view(np.int64)
-        bits ^= (bits >> 63) | np.int64(-(2**63))
-        return bits.astype(">i8").view(f"V{bits[0].nbytes}")[:, 0]
+    def principal_axes(
+        self, k: int, unit_rows: bool = False
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return the top ``k`` eigenvalues and eigenvectors (rows) of the covariance.
 
-    def median(self, values: np.ndarray) -> np.ndarray:
-        """Return the weighted median of each column of ``values``, skipping NaN."""
-        if self.weights is None and not self.gaps:
-            ranked = np.sort(values, axis=0)
-            return (ranked[(len(self) - 1) // 2] + ranked[len(self) // 2]) / 2
-        order = np.argsort(values, axis=0)
-        ranked = np.take_along_axis(values, order, axis=0)
-        below = (self.weighted(np.ones(len(self)))[order] * ~np.isnan(ranked)).cumsum(0)
-        halves = (below[-1] * (0.5 + slack) for slack in (-1e-12, 1e-12))
-        middle = np.array([(below >= half).argmax(axis=0) for half in halves])
-        return np.take_along_axis(ranked, middle, axis=0).mean(axis=0)
+        With ``unit_rows``, each centred row is first scaled to length 1. A gap counts
+        as its feature's mean. Axes that the data lack come back as zeros.
+        """
+        (n, d), mean = self.X.shape, self.mean
+
+        def centred(block: Rows) -> np.ndarray:
+            Z = block.filled(mean) - mean
+            if unit_rows:
+                length = np.sqrt(np.vecdot(Z, Z))[:, None]
+                Z /= np.where(length, length, 1)
+            return Z if block.weights is None else Z * np.sqrt(block.weights[:, None])
+
+        def scatter(span: slice) -> np.ndarray:
+            Z = centred(self[span])
+            return Z.T @ Z
+
+        if d > n:  # a d x d matrix would be larger than the data, so take the n x n one
+            Z = centred(self)
+            values, vectors = _leading(Z @ Z.T, k)
+            values[values < 1e-14 * values[0]] = 0
+            vectors = vectors @ Z / np.sqrt(np.where(values, values, np.inf))[:, None]
+        else:
+            values, vectors = _leading(threads.add_up(scatter, n, min(d, 128)), k)
+        variances, axes = np.zeros(k), np.zeros((k, d))
+        variances[: len(values)], axes[: len(values)] = values / self.weight, vectors
+        # An eigenvector's sign is arbitrary. Fix it by its first sizeable entry.
+        first = (abs(axes) >= 0.5 * abs(axes).max(axis=1, keepdims=True)).argmax(axis=1)
+        return variances, axes * np.sign(axes[np.arange(k), first])[:, None]
 
 
-@compiled()
-def _differ_from_last(words: np.ndarray, order: np.ndarray) -> np.ndarray:
-    differ = np.zeros(len(order) - 1, dtype=np.bool_)
-    for i in range(len(differ)):
-        for j in range(words.shape[1]):
-            if words[order[i], j] != words[order[i + 1], j]:
-                differ[i] = True
-                break
-    return differ
+def _leading(matrix: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return a scatter matrix's top eigenvalues and eigenvectors, the largest first."""
+    top = max(len(matrix) - k, 0), len(matrix) - 1
+    values, columns = eigh(matrix, subset_by_index=top, check_finite=False)
+    return values[::-1].clip(0), columns.T[::-1]
+
+
+def middle_of(points: np.ndarray) -> np.ndarray:
+    """Return a point among these that a few far ones don't move."""
+    few = np.sort(points[:: len(points) // 9 + 1], axis=0)
+    return few[len(few) // 2].astype(np.float64)
+
+
+def one_hot(labels: np.ndarray, n_clusters: int, dtype: Any = float) -> np.ndarray:
+    """Return the n x C table that has a 1 at each row's label."""
+    table = np.zeros((len(labels), n_clusters), dtype=dtype, order="F")
+    table[np.arange(len(labels)), labels] = 1
+    return table

@@ -7,6 +7,7 @@ import numpy as np
 from protolab.lesson.text import say
 
 VERDICTS = ("reproduced", "holds with a qualification", "not reproduced")
+NO_VERDICT = "no verdict, as this run differs from the book's"
 KINDS = ("definition", "theorem", "experiment")
 
 
@@ -25,9 +26,8 @@ def claim(
 
     ``statement`` is what ``source`` says, and ``result`` is what we found, in words.
     The verdict stands only if ``computed`` is ``expected``, to within ``tolerance``.
-    If it is not, a build fails. A reader who has changed the parameters just gets
-    no verdict. ``kind`` says if the statement is a definition, a theorem or the
-    outcome of an experiment.
+    If it is not, there is no verdict, and a strict build fails. ``kind`` says if the
+    statement is a definition, a theorem or the outcome of an experiment.
     """
     if verdict not in VERDICTS:
         raise ValueError(f"verdict must be one of {VERDICTS}; got {verdict!r}.")
@@ -40,7 +40,7 @@ def claim(
         agrees = bool(np.allclose(got, wanted, rtol=0, atol=tolerance))
     else:
         agrees = bool(np.array_equal(got, wanted))
-    heading = verdict if agrees else "no verdict, as this run differs from the book's"
+    heading = verdict if agrees else NO_VERDICT
     say(
         f"> **Claim{f' ({kind})' if kind else ''}: {heading}.**\n>\n"
         f"> *{source}:* {statement}\n>\n> *Here:* {result}",
@@ -49,7 +49,7 @@ def claim(
         source=source,
         statement=statement,
         result=result,
-        verdict=verdict,
+        verdict=verdict if agrees else NO_VERDICT,
         departure=None
         if agrees
         else f"computed {got.tolist()}, expected {wanted.tolist()}",

@@ -1,6 +1,5 @@
 """Labelled data for the book's comparisons, and studies too long to run in a build."""
 
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
@@ -56,8 +55,7 @@ def stored_study(
     ``remake``. If that is false, the stored table is returned, once ``part()`` has
     rerun a slice of the study to check it. The columns ``keys`` identify a row, and
     each column in ``tolerances`` must agree to within that absolute amount; others,
-    such as times, are not compared. A difference is a warning, which fails a build
-    but lets a reader who has changed the code go on.
+    such as times, are not compared. A difference is shown, and fails a strict build.
 
     ``protolab run CHAPTER -p remake True`` calls ``whole()`` instead, and writes its
     table beside the run's notebook. Copy that file to ``book/data`` to keep it.
@@ -78,10 +76,12 @@ def stored_study(
         if not np.allclose(fresh[column], kept[column], 0, atol, equal_nan=True)
     ]
     if differing:
-        warnings.warn(
-            f"The rerun differs from {name} in {', '.join(differing)}. What follows "
-            "uses the stored table; set remake = True to make a new one.",
-            stacklevel=2,
+        departure = f"The rerun differs from `{name}` in {', '.join(differing)}."
+        say(
+            f"> **{departure}** What follows uses the stored table. Set "
+            "`remake = True` to make a new one.",
+            statement="the stored study",
+            departure=departure,
         )
     else:
         say(

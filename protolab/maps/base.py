@@ -1,16 +1,15 @@
 """What the maps share: the lattice, the start, and the schedule of σ."""
 
-import copy
-from dataclasses import dataclass, field
+from dataclasses import field
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from protolab.core.bulk import Bulk
+from protolab._fast.nearest import nearest
 from protolab.core.estimator import PrototypeModel, judging
-from protolab.core.rows import Rows
-from protolab.core.rule import Rule
-from protolab.core.state import State
+from protolab.core.loop import Plan, State, typical
+from protolab.core.rows import Rows, middle_of
 from protolab.core.validation import (
     check_choice,
     check_count,
@@ -20,31 +19,6 @@ from protolab.core.validation import (
     check_start,
 )
 from protolab.maps.lattice import Lattice, check_shape
-
-
-def start_rows(rows: Rows, lattice: Lattice) -> Rows:
-    """A start passes on only prototypes, so a sample will do."""
-    return rows.sample(max(10_000, 40 * len(lattice)))
-
-
-@dataclass(frozen=True)
-class MapRule(Rule):
-    """A rule whose prototypes are the nodes of a lattice."""
-
-    lattice: Lattice
-
-    def positions(self, rows: Rows, prototypes: np.ndarray) -> np.ndarray:
-        """Return each row's place on the lattice."""
-        return self.lattice.nodes[self.labels(rows, prototypes)]
-
-    def settled(self) -> dict[str, Any]:
-        lattice = copy.deepcopy(self.lattice)
-        return {"lattice": lattice, "nodes": lattice.nodes}
-
-    def results(self, rows: Rows, state: Any, prototypes: np.ndarray) -> dict[str, Any]:
-        labels = self.labels(rows, prototypes)
-        placed = getattr(state, "positions", self.lattice.nodes[labels])
-        return {"labels": labels, "embedding": placed.astype(rows.X.dtype)}
 
 
 class Map(PrototypeModel):
@@ -57,7 +31,7 @@ class Map(PrototypeModel):
     topology : "rectangular" or "hexagonal"
     init : "pca" or array of shape (C, d)
         "pca" spreads the lattice over ±2 standard deviations of the first two
-        principal axes, its longer side along the first. Far rows don't sway them.
+        principal axes, its longer side along the first.
 
     Attributes
     ----------
@@ -75,42 +49,31 @@ class Map(PrototypeModel):
 
     def transform(self, X: Any) -> np.ndarray:
         """Return each row's position on the lattice, with shape (n, 2)."""
-        rule, rows, prototypes = judging(self, X)
-        return rule.positions(rows, prototypes).astype(rows.X.dtype)
+        method, rows, prototypes = judging(self, X)
+        return method._positions(rows, prototypes).astype(rows.X.dtype)
 
-    def _lattice_and_start(self, bulk: Bulk) -> tuple[Lattice, np.ndarray]:
-        (rows, cols), d = check_shape(self.shape), bulk.rows.X.shape[1]
+    def _positions(self, rows: Rows, prototypes: np.ndarray) -> np.ndarray:
+        return self._lattice.nodes[self._labels(rows, prototypes)]
+
+    def _start(self, rows: Rows) -> np.ndarray:
+        """Lay out the lattice, and return the prototypes that ``init`` names."""
+        shape, d = check_shape(self.shape), rows.X.shape[1]
         check_memory(
-            8 * rows * cols * (10 * d + 128),
+            8 * shape[0] * shape[1] * (10 * d + 128),
             f"A map of shape={self.shape} with {d} features",
             "Use a smaller shape",
         )
-        lattice = Lattice((rows, cols), self.topology)
+        self._lattice = lattice = Lattice(shape, self.topology)
+        self._use(lattice=lattice, nodes=lattice.nodes)
         if not isinstance(self.init, str):
-            return lattice, check_start(self.init, len(lattice), d)
+            return check_start(self.init, len(lattice), d)
         check_choice("init", self.init, ("pca",))
-        (variances, axes), extent = bulk.plane, lattice.nodes.max(axis=0)
-        sides = (lattice.nodes / np.where(extent, extent, 1))[:, np.argsort(-extent)]
-        return lattice, bulk.typical.mean + (2 * sides * np.sqrt(variances)) @ axes
+        return flat_sheet(rows, lattice)
 
-
-@dataclass(frozen=True)
-class ScheduledRule(MapRule):
-    """A rule that runs a fixed number of epochs while its neighbourhood narrows."""
-
-    scheduled = True
-    sigma: tuple[float, float]
-    n_epochs: int
-
-    @property
-    def has_objective(self) -> bool:
-        return False
-
-    def stop_reason(self, state: State, still: bool, tol: float) -> str | None:
-        return "n_epochs" if state.iteration == self.n_epochs else None
-
-    def settled(self) -> dict[str, Any]:
-        return super().settled() | {"sigma": self.sigma}
+    def _finish(self, rows: Rows, state: State, b: np.ndarray) -> dict[str, Any]:
+        labels = self._labels(rows, b)
+        placed = getattr(state, "positions", self._lattice.nodes[labels])
+        return {"labels": labels, "embedding": placed.astype(rows.X.dtype)}
 
 
 class ScheduledMap(Map):
@@ -120,9 +83,9 @@ class ScheduledMap(Map):
     ----------
     n_epochs : int >= 1
         Passes over the rows.
-    sigma : (start, end) or "auto"
-        The width of h in lattice steps. It decays geometrically over the epochs.
-        "auto" goes from a quarter of the longer side to 0.5.
+    sigma : float > 0, (start, end) or "auto"
+        The width of h in lattice steps: constant, or decaying geometrically over the
+        epochs. "auto" goes from a quarter of the longer side to 0.5.
 
     Attributes
     ----------
@@ -131,31 +94,42 @@ class ScheduledMap(Map):
     """
 
     n_epochs: int = 60
-    sigma: tuple[float, float] | str = "auto"
+    sigma: Any = "auto"
 
-    def _schedule(self, lattice: Lattice) -> tuple[tuple[float, float], int]:
-        n_epochs = check_count("n_epochs", self.n_epochs)
+    _may_cycle = False
+
+    def _prepare(self, rows: Rows, rng: np.random.Generator) -> Plan:
+        start, self.max_iter = self._start(rows), check_count("n_epochs", self.n_epochs)
         if isinstance(self.sigma, str) and self.sigma == "auto":
-            return auto_sigma(lattice), n_epochs
-        return check_schedule("sigma", self.sigma), n_epochs
+            self.sigma = max(max(self.shape) / 4, 0.5), 0.5
+        self._use(sigma=check_schedule("sigma", self.sigma))
+        return Plan(lambda: [start])
+
+    def _stop_reason(self, rows: Rows, state: State) -> str | None:
+        return "n_epochs" if state.iteration == self.n_epochs else None
 
 
-def auto_sigma(lattice: Lattice) -> tuple[float, float]:
-    """Return the default schedule of σ."""
-    return max(max(lattice.shape) / 4, 0.5), 0.5
+def flat_sheet(rows: Rows, lattice: Lattice) -> np.ndarray:
+    """Spread the nodes over ±2 standard deviations of the two principal axes."""
+    (variances, axes), extent = rows.principal_axes(2), lattice.nodes.max(axis=0)
+    sides = (lattice.nodes / np.where(extent, extent, 1))[:, np.argsort(-extent)]
+    return rows.mean + (2 * sides * np.sqrt(variances)) @ axes
 
 
-def check_rankable(bulk: Bulk) -> None:
+def check_rankable(rows: Rows) -> None:
     """Refuse a row from which, to float64, every node is equally far."""
-    if bulk.radii[i := bulk.radii.argmax()] > 1e14 * bulk.scale:
+    middle = middle_of(rows[:: len(rows) // 9 + 1].filled(rows.mean))
+    radii = np.sqrt(nearest(rows, middle[None])[1]) * (rows.weighted() > 0)
+    if radii[i := radii.argmax()] > 1e14 * typical(radii, rows.weights):
         raise ValueError(
-            f"Row {i} of X lies {bulk.radii[i]:.3g} from the others, too far to tell "
+            f"Row {i} of X lies {radii[i]:.3g} from the others, too far to tell "
             "which node is nearest. If it holds a code for a missing value, put NaN."
         )
 
 
 def check_schedule(name: str, value: Any, **bounds: float) -> tuple[float, float]:
-    """Return a schedule's positive (start, end)."""
+    """Return a schedule's positive (start, end). One number is both."""
+    value = (value, value) if isinstance(value, Real) else value
     ends = check_items(name, value, ("start", "end"))
     start, end = (check_number(name, item, above=0, **bounds) for item in ends)
     return start, end

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial import KDTree
 
-from protolab.core.product import middle_of
+from protolab.core.rows import middle_of
 from protolab.core.validation import (
     check_choice,
     check_count,

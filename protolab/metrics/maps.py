@@ -4,20 +4,18 @@ from typing import Any
 
 import numpy as np
 from sklearn import manifold
-from sklearn.utils import check_array
 
-from protolab.core.distances import smallest
+from protolab._fast.kernels import smallest
 from protolab.core.estimator import judging
-from protolab.core.intake import last_step
 from protolab.core.rows import Rows
-from protolab.core.validation import check_memory
+from protolab.core.validation import check_memory, check_table, last_step
 from protolab.metrics.views import lattice_of
 
 
 def quantization_error(X: Any, fitted: Any) -> float:
     """Return the mean distance from a row to the nearest prototype of ``fitted``."""
-    rule, rows, prototypes = judging(*last_step(fitted, X))
-    return float(np.sqrt(rule.nearest(rows, prototypes)[1]).mean())
+    method, rows, prototypes = judging(*last_step(fitted, X))
+    return float(np.sqrt(method._nearest(rows, prototypes)[1]).mean())
 
 
 def topographic_error(X: Any, fitted_map: Any, diagonal: bool = True) -> float:
@@ -33,7 +31,7 @@ def topographic_error(X: Any, fitted_map: Any, diagonal: bool = True) -> float:
     def work(block: Rows) -> int:
         squared = block.distances(b)
         first = smallest(squared)[0]
-        squared[first, np.arange(len(first))] = np.inf
+        squared[np.arange(len(first)), first] = np.inf
         apart = np.linalg.norm(steps[first] - steps[smallest(squared)[0]], axis=1)
         return int(np.count_nonzero(apart > reach))
 
@@ -45,7 +43,7 @@ def trustworthiness(X: Any, embedding: Any, n_neighbors: int = 5) -> float:
 
     It ranks all n² pairs, so score a sample of a large data set.
     """
-    X, embedding = (check_array(A, dtype=np.float64) for A in (X, embedding))
+    X, embedding = (check_table(A, np.float64) for A in (X, embedding))
     if len(X) != len(embedding):
         raise ValueError(f"X has {len(X)} rows, but embedding has {len(embedding)}.")
     check_memory(24 * len(X) ** 2, f"Ranking {len(X):,} rows", "Score a sample")

@@ -10,11 +10,10 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing
 
-from protolab.core.clusterer import Clusterer, one_hot
+from protolab.cmeans.clusterer import Clusterer
 from protolab.core.estimator import judging
-from protolab.core.intake import last_step
-from protolab.core.rows import Rows
-from protolab.core.validation import check_count, check_number
+from protolab.core.rows import Rows, one_hot
+from protolab.core.validation import check_count, check_number, last_step
 
 _PARTNERS = 3000  # the most rows that a silhouette measures
 
@@ -32,7 +31,7 @@ def neg_xie_beni(fitted: Any, X: Any, y: Any = None) -> float:
     between the two closest prototypes. The power is 2 whatever m is.
     """
     rows, u, _, b = _judged(fitted, X)
-    scatter, apart = np.vdot(u.T**2, rows.distances(b)), pdist(b, "sqeuclidean").min()
+    scatter, apart = np.vdot(u**2, rows.distances(b)), pdist(b, "sqeuclidean").min()
     return -float(scatter / (len(rows) * apart)) if apart else -np.inf
 
 
@@ -64,7 +63,7 @@ def neg_rough_davies_bouldin(
     """
     w = check_number("lower_weight", lower_weight, at_least=0, at_most=1)
     rows, u, _, b = _judged(fitted, X)
-    d, upper = np.sqrt(rows.distances(b)), u.T > 0
+    d, upper = np.sqrt(rows.distances(b)).T, u.T > 0
     sure = upper.sum(axis=0) == 1
     parts = np.array([upper & sure, upper & ~sure])
     sizes = parts.sum(axis=2)
@@ -125,10 +124,10 @@ def _judged(fitted: Any, X: Any) -> tuple[Rows, np.ndarray, np.ndarray, np.ndarr
         raise ValueError(
             f"Pass a fitted clusterer, then X; got {type(fitted).__name__}."
         )
-    rule, rows, b = judging(*last_step(fitted, X))
-    if len(b) < 2 or not hasattr(rule, "judge"):
+    method, rows, b = judging(*last_step(fitted, X))
+    if len(b) < 2 or not isinstance(method, Clusterer):
         raise ValueError("An index needs a clusterer with at least 2 clusters.")
-    u, labels = rule.judge(rows, b)
+    u, labels = method._judge(rows, b)
     return rows, u.astype(np.float64), labels, b.astype(np.float64)
 
 
@@ -143,7 +142,7 @@ def _silhouettes(
     def work(block: Rows) -> tuple[np.ndarray, np.ndarray]:
         if not rows.gaps:
             d = np.sqrt(block.distances(rows.X))
-            return d.T @ members, np.broadcast_to(
+            return d @ members, np.broadcast_to(
                 members.sum(axis=0), (len(block), u.shape[1])
             )
         z, has = Z[block.span], seen[block.span]

@@ -6,8 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 from sklearn.utils.validation import check_is_fitted
 
-from protolab.core.intake import last_step
-from protolab.core.validation import check_count
+from protolab.core.validation import check_count, last_step
 
 
 def u_matrix(fitted_map: Any) -> np.ndarray:

@@ -23,18 +23,22 @@ from protolab.publish import (
 from protolab.publish.book import Chapter, named_files
 from protolab.publish.classroom.pages import PLACEHOLDER, add_pages
 from protolab.publish.contents import chapters, pages, read_yaml, report_shadowed
-from protolab.publish.execute import check_claims, execute, warnings_in
+from protolab.publish.execute import departures, execute, warnings_in
 from protolab.publish.kernel import ONE_THREAD
 from protolab.publish.runners import finished, runners
 from protolab.publish.runtime import Unavailable, runtime
 
 
-def build(root: Path) -> Path:
-    """Build the book at ``root``, say where its site is, and return that folder."""
+def build(root: Path, strict: bool = False) -> Path:
+    """Build the book at ``root``, say where its site is, and return that folder.
+
+    With ``strict``, a claim or a stored study that departs is an error.
+    """
     book, config = chapters(root), site.configuration(root)
     address = launch.repository(config)
     report_shadowed(root)
     notebooks = _run_chapters(list(book.values()))
+    note = departures(notebooks, strict)
     for path in copies.refresh(root, notebooks):
         print(f"Kept your edited {path}. Delete it to get a fresh copy.")
     print("Building the site ...", flush=True)
@@ -69,6 +73,7 @@ def build(root: Path) -> Path:
         print(f"Its labs are stills. To run, they need {need}. Then build again.")
     elif labs:
         print("To read it with its labs, run `protolab serve` or `make serve`.")
+    print(note, end="")
     return html
 
 
@@ -101,6 +106,5 @@ def _run(chapter: Chapter) -> tuple[NotebookNode, float]:
         raise BookError(
             "\n".join([f"Chapter {chapter.name} gave warnings:", *warnings])
         )
-    check_claims(chapter, notebook)
     cache.save(chapter, notebook, imported, started)
     return notebook, time.time() - started

@@ -58,6 +58,13 @@ def _parser() -> argparse.ArgumentParser:
     )
     run.set_defaults(command=_run)
 
+    for command in (build, run):
+        command.add_argument(
+            "--strict",
+            action="store_true",
+            help="fail if a claim or a stored study departs from what is expected",
+        )
+
     init = commands.add_parser("init", help="copy the book's sources into a folder")
     init.add_argument("folder", metavar="DIR", type=Path)
     init.set_defaults(command=_init)
@@ -73,7 +80,7 @@ def _build(options: argparse.Namespace) -> None:
     from protolab.publish.book import find_root
     from protolab.publish.build import build
 
-    build(find_root())
+    build(find_root(), options.strict)
 
 
 def _serve(options: argparse.Namespace) -> None:
@@ -87,7 +94,7 @@ def _run(options: argparse.Namespace) -> None:
     from protolab.publish.book import find_root
     from protolab.publish.run import run
 
-    run(find_root(), options.chapter, options.parameters)
+    run(find_root(), options.chapter, options.parameters, options.strict)
 
 
 def _init(options: argparse.Namespace) -> None:

@@ -22,9 +22,6 @@ for name, module in list(sys.modules.items()):
     top = name.partition(".")[0]
     if top == "protolab" or os.path.exists(top + ".py"):
         sys.stdout.write(getattr(module, "__file__", "") + "\\n")"""
-# A book folder from 0.1.0 expects this of a k-means that has since improved. Its page
-# shows the claim with no verdict, and it still builds.
-_OUTDATED = ("Taking uncertainty into account", "expected [True, True]")
 logging.getLogger("papermill").addHandler(logging.NullHandler())  # we report failures
 
 
@@ -106,17 +103,15 @@ def warnings_in(notebook: NotebookNode) -> list[str]:
     return [o.text.strip() for o in outputs(notebook) if o.get("name") == "stderr"]
 
 
-def check_claims(chapter: Chapter, notebook: NotebookNode) -> None:
-    """Fail if a run at default parameters departs from an expected value."""
-    departures = [
-        f"\n  {claim['statement']}\n    {claim['departure']}"
-        for claim in records(notebook, "claim")
-        if claim["departure"]
-        if not all(
-            part in claim["statement"] + claim["departure"] for part in _OUTDATED
-        )
-    ]
-    if departures:
-        raise BookError(
-            f"Chapter {chapter.name} fails its claims:{''.join(departures)}"
-        )
+def departures(notebooks: dict[Chapter, NotebookNode], strict: bool) -> str:
+    """Return a note on the claims and stored studies that departed, or fail on them."""
+    listed = "".join(
+        f"\n  {chapter.name}: {note['statement']}\n    {note['departure']}"
+        for chapter, notebook in notebooks.items()
+        for note in map(record, outputs(notebook))
+        if note.get("departure")
+    )
+    text = f"These results depart from what the book expects, and say so:{listed}\n"
+    if listed and strict:
+        raise BookError(text.rstrip())
+    return text if listed else ""

@@ -10,7 +10,7 @@ from importlib.metadata import version
 
 from nbformat import NotebookNode
 
-from protolab.lesson.claims import KINDS, VERDICTS
+from protolab.lesson.claims import KINDS, NO_VERDICT, VERDICTS
 from protolab.publish.book import Chapter, title
 from protolab.publish.execute import records
 from protolab.publish.layout import anchor
@@ -45,13 +45,13 @@ def _claims(notebooks: Notebooks) -> str:
 
 def _tally(counts: Counter[tuple[str, str, str]]) -> str:
     """Count each source's claims apart, so that none answers for another's."""
-    rows = [
-        ["Source", "Kind", "Reproduced", "Qualified", "Not reproduced"],
-        ["---"] * 5,
-    ]
+    columns = dict(zip(VERDICTS, ["Reproduced", "Qualified", "Not reproduced"]))
+    if any(verdict == NO_VERDICT for *_, verdict in counts):
+        columns[NO_VERDICT] = "No verdict"
+    rows = [["Source", "Kind", *columns.values()], ["---"] * (2 + len(columns))]
     for source in dict.fromkeys(source for source, _, _ in counts):
         for kind in (*KINDS, "unmarked"):
-            found = [counts[source, kind, verdict] for verdict in VERDICTS]
+            found = [counts[source, kind, verdict] for verdict in columns]
             if any(found):
                 rows.append([source, kind, *map(str, found)])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)

@@ -15,13 +15,13 @@ from nbformat import NotebookNode
 from protolab.publish import BookError, layout, site
 from protolab.publish.book import Chapter
 from protolab.publish.contents import chapters
-from protolab.publish.execute import check_claims, execute, warnings_in
+from protolab.publish.execute import departures, execute, warnings_in
 from protolab.publish.parameters import parse
 from protolab.publish.runners import finished, runners
 from protolab.publish.standalone import standalone
 
 
-def run(root: Path, name: str, pairs: Iterable[tuple[str, str]]) -> None:
+def run(root: Path, name: str, pairs: Iterable[tuple[str, str]], strict: bool) -> None:
     """Run a chapter, and say where its notebook, page and other files are."""
     book = chapters(root)
     if name not in book:
@@ -44,8 +44,8 @@ def run(root: Path, name: str, pairs: Iterable[tuple[str, str]]) -> None:
         print(f"Page:     {stem}.html")
     for warning in warnings_in(notebook):
         print(warning, file=sys.stderr)
-    if not parameters:
-        check_claims(chapter, notebook)
+    if strict or not parameters:  # other parameters are expected to give other results
+        print(departures({chapter: notebook}, strict), end="")
 
 
 def _reserve(folder: Path, name: str) -> Path:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from protolab.core.distances import smallest
+from protolab._fast.kernels import smallest
+from protolab.cmeans.fuzzy_cmeans import degrees
 from protolab.core.rows import Rows
-from protolab.core.soft import power_rule
 from protolab.maps import Lattice
-from protolab.maps.olp import LatentRule
+from protolab.maps.som_olp import best_positions
 from protolab.report.scaling import Scale
-from protolab.rough.by_distance import shares_in_reach
+from protolab.rough.rough_cmeans import possible
 from protolab.tables import Selection
 from protolab.tables.cells import is_missing
 
@@ -89,13 +89,12 @@ class Model:
 
         def work(block: Rows) -> tuple[np.ndarray, ...]:
             squared = block.distances(self.prototypes)
-            labels, least = smallest(squared)
-            upper = shares_in_reach(squared, 1, self.beta, 1).T > 0
-            return labels, power_rule(squared, self.m).T, upper, least > self.reach**2
+            labels, least, _ = smallest(squared)
+            upper = possible(squared, 1, self.beta, 1)
+            return labels, degrees(squared, self.m), upper, least > self.reach**2
 
         labels, fuzzy, upper, far = rows.gather(work, len(self.prototypes))
-        rule = LatentRule(lattice, self.gamma, self.lam, lattice.nodes, 1, 1, True)
-        positions = rule.positions(rows, self.nodes)
+        positions = best_positions(rows, self.nodes, lattice, self.gamma, self.lam)
         return Placement(labels, fuzzy, upper, positions, far | self.space.outside(Z))
 
     def save(self, path: str | Path) -> None:

@@ -72,7 +72,7 @@ def graph(analysis: Analysis) -> tuple[Figure, Any] | None:
     if count <= C:
         return None
     b = k_means(Z, count, 0).cluster_centers_
-    gaps = np.sqrt(Rows(Z, None, True).distances(b)).T
+    gaps = np.sqrt(Rows(Z, None, True).distances(b))
     gaps -= gaps.min(axis=1, keepdims=True)
     inside = (gaps <= np.quantile(np.sort(gaps, axis=1)[:, 1], 1 / 3)).astype(int)
     network = nx.from_numpy_array(np.triu(inside.T @ inside, 1))

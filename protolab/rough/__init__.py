@@ -1,18 +1,19 @@
 """Rough clustering: by distance, by neighbourhood and by objective."""
 
-from protolab.rough.by_distance import RoughCMeans, upper_approximation
-from protolab.rough.by_neighbourhood import (
-    RoughMembershipCMeans,
-    RoughMembershipCMeans2,
-    RoughSetCMeans,
-)
-from protolab.rough.by_objective import TypeIIRoughCMeans, TypeIRoughCMeans
 from protolab.rough.neighbourhoods import (
     approximations,
     neighbourhoods,
     rough_membership,
 )
 from protolab.rough.non_metric import RoughNonMetricModel
+from protolab.rough.rough_cmeans import RoughCMeans, upper_approximation
+from protolab.rough.rough_membership_cmeans import (
+    RoughMembershipCMeans,
+    RoughMembershipCMeans2,
+)
+from protolab.rough.rough_set_cmeans import RoughSetCMeans
+from protolab.rough.type_1 import TypeIRoughCMeans
+from protolab.rough.type_2 import TypeIIRoughCMeans
 
 __all__ = [
     "RoughCMeans",

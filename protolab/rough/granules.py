@@ -1,96 +1,98 @@
-"""The training rows as their neighbourhoods see them."""
+"""What the methods that judge a point by its neighbours share."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from protolab.core.clusterer import one_hot
-from protolab.core.compiled import compiled
-from protolab.core.passes import collect
-from protolab.core.rows import Rows
-from protolab.rough.radius import Finder
+from protolab._fast.nearest import nearest
+from protolab._fast.radius import Finder
+from protolab.cmeans.clusterer import Clusterer
+from protolab.cmeans.kmeans import pilot_for
+from protolab.cmeans.start import Pilot
+from protolab.core.loop import Plan, State
+from protolab.core.rows import Rows, one_hot
+from protolab.core.validation import check_auto
+from protolab.rough.neighbourhoods import auto_delta
+from protolab.rough.regions import REGIONS, regions, shares
 
 
 class Granules:
-    """The distinct rows, and their neighbour graph.
+    """The distinct rows, as weighted ``points``, and their neighbour ``graph``.
 
-    Copies of a row count as one point with a weight. Otherwise a value repeated k
-    times would put k² pairs in the graph, whatever δ is.
-
-    With P_ij = 1/|N_i| for j in N_i, point j has the weight w_j = Σ_i P_ij and the
-    centre z_j = Σ_i P_ij x_i / w_j. Then Σ_i P_ij‖x_i − b‖² = w_j‖z_j − b‖² plus a
-    constant, so RMCM and RMCM2 never touch the graph while they iterate.
+    Otherwise a value repeated k times would put k² pairs in it, whatever δ is.
     """
 
-    def __init__(self, distinct: Rows, of_row: np.ndarray, delta: float) -> None:
-        self.points = distinct.X.astype(np.float64, copy=False)
-        self.copies = distinct.weighted(np.ones(len(distinct)))
-        self.of_row, self.delta = of_row, delta
-        self.finder = Finder(self.points, delta)
-        self.graph = self.neighbours(self.points)
-        self.sizes = self.graph @ self.copies
-
-    def neighbours(self, X: np.ndarray) -> Any:
-        """Return which points lie within δ of each row."""
-        return self.finder.within(X)
+    def __init__(self, pilot: Pilot, delta: float | None) -> None:
+        first, self.of_row = pilot.rows.distinct()
+        X = pilot.rows.X[first].astype(np.float64, copy=False)
+        self.copies = pilot.rows.sizes(self.of_row, 0)
+        self.points = Rows(X, self.copies)
+        if delta is None:
+            some = self.points[self.copies > 0]
+            delta = auto_delta(some.X, nearest(some, pilot.prototypes)[0])
+        self.finder = Finder(X, delta)
+        self.graph = self.finder.within(X)
+        sizes = self.graph @ self.copies
+        self.shares = self.copies / np.where(sizes, sizes, 1)  # 1/|N_i| for each copy
 
     def votes(self, labels: np.ndarray, n_clusters: int) -> np.ndarray:
         """Return each point's copies, in the column of its label."""
         return one_hot(labels, n_clusters) * self.copies[:, None]
 
-    @cached_property
-    def smoothed(self) -> tuple[Rows, float]:
-        """The centres z with the weights w of all copies, and the constant in J."""
-        centres, weights, scatter = self.smooth(self.points, self.graph)
-        return Rows(centres, weights * self.copies), float(scatter @ self.copies)
 
-    def smooth(self, X: np.ndarray, graph: Any) -> tuple[np.ndarray, ...]:
-        """Return z, w and Σ_i P_ij‖x_i − z_j‖² for rows with these neighbours."""
-        share = self.copies / np.where(self.sizes, self.sizes, 1)
-        if graph.shape != (len(X), len(share)) or X.shape[1] != self.points.shape[1]:
-            raise ValueError("The graph is not of these rows.")
-        centres, weights, scatter = (
-            np.zeros(X.shape),
-            np.zeros(len(X)),
-            np.zeros(len(X)),
-        )
+class NeighbourhoodClusterer(Clusterer, shares=REGIONS):
+    """Base of the methods that judge a point by its neighbours.
 
-        def work(at: slice) -> None:
-            known = (
-                self.points,
-                share,
-                graph.indptr[at.start : at.stop + 1],
-                graph.indices,
-            )
-            _smooth(X[at], *known, centres[at], weights[at], scatter[at])
+    Parameters
+    ----------
+    delta : float >= 0 or "auto"
+        The radius of a neighbourhood, in the data's units. "auto" is the radius at
+        which a distinct row has, on average, 2% of the others as neighbours, and
+        about 10 at most. It is smaller if that would leave more than 15% of the
+        distinct rows, or half of a k-means cluster's, in the boundary.
 
-        collect(work, *X.shape)
-        return centres, weights, scatter
+    Attributes
+    ----------
+    delta_ : float
+        The value used.
+    """
+
+    delta: float | str = "auto"
+
+    _takes_gaps = _has_objective = False
+
+    def _prepare(self, rows: Rows, rng: np.random.Generator) -> Plan:
+        self._check(rows)
+        return self._plan(pilot_for(self, rows, rng))
+
+    def _settle(self, pilot: Pilot) -> dict[str, float]:
+        self._granules = Granules(pilot, check_auto("delta", self.delta, at_least=0))
+        self._voters = self._granules.points  # whose nearest prototype is their label
+        self._use(delta=self._granules.finder.delta)
+        return {"delta": 0.0}
+
+    def _shown(self, rows: Rows, state: State) -> dict[str, Any]:
+        return {"labels": state.labels[self._granules.of_row]}
+
+    def _judge(self, rows: Rows, prototypes: np.ndarray) -> list[np.ndarray]:
+        known, near = self._granules, self._granules.finder.within(rows.X)
+        votes = known.votes(nearest(self._voters, prototypes)[0], len(prototypes))
+        u = _shared(near @ votes, rows, prototypes)
+        return [u, self._labels(rows, prototypes, near)]
+
+    def _labels(self, rows: Rows, prototypes: np.ndarray, near: Any = None) -> Any:
+        """``near`` has the rows' neighbours, if they are known."""
+        return nearest(rows, prototypes)[0]
+
+    def _finish(self, rows: Rows, state: State, b: np.ndarray) -> dict[str, Any]:
+        known, labels = self._granules, nearest(self._voters, b)[0]
+        u = _shared((known.graph @ known.votes(labels, len(b)))[known.of_row], rows, b)
+        found = {"membership": u, "labels": labels[known.of_row]}
+        return found | regions(u > 0) | {"inertia": rows.total(nearest(rows, b)[1])}
 
 
-@compiled(fastmath={"contract", "reassoc"})
-def _smooth(
-    X: np.ndarray,
-    points: np.ndarray,
-    share: np.ndarray,
-    starts: np.ndarray,
-    neighbours: np.ndarray,
-    centres: np.ndarray,
-    weights: np.ndarray,
-    scatter: np.ndarray,
-) -> None:
-    """Fill the last three. Sums are of offsets, so a row that is alone stays exact."""
-    for j in range(len(X)):
-        x, z, weight, total = X[j], centres[j], 0.0, 0.0
-        for i in neighbours[starts[j] : starts[j + 1]]:
-            y, part, squared = points[i], share[i], 0.0
-            for k in range(len(x)):
-                z[k] += part * (y[k] - x[k])
-                squared += (y[k] - x[k]) ** 2
-            weight, total = weight + part, total + part * squared
-        squared, scale = 0.0, 1 / weight if weight else 0.0
-        for k in range(len(x)):
-            squared += z[k] ** 2
-            z[k] = x[k] + z[k] * scale
-        weights[j], scatter[j] = weight, total - squared * scale
+def _shared(votes: np.ndarray, rows: Rows, prototypes: np.ndarray) -> np.ndarray:
+    """Share each row by its votes. One with none belongs to its nearest prototype."""
+    if (alone := ~votes.any(axis=1)).any():
+        votes[alone] = one_hot(nearest(rows[alone], prototypes)[0], len(prototypes))
+    return shares(votes).astype(rows.X.dtype)

@@ -4,14 +4,13 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils import check_array
 
-from protolab.core.clusterer import one_hot
-from protolab.core.distances import squared_distances
-from protolab.core.passes import collect, spaced_rows
-from protolab.core.validation import check_number
-from protolab.rough.radius import Finder
-from protolab.rough.regions import lower_of
+from protolab._fast.kernels import squared_distances
+from protolab._fast.radius import Finder
+from protolab._fast.threads import collect
+from protolab.core.rows import one_hot
+from protolab.core.validation import check_number, check_table
+from protolab.rough.regions import lower_of, shares
 
 
 def neighbourhoods(X: Any, delta: float) -> sparse.csr_array:
@@ -20,7 +19,7 @@ def neighbourhoods(X: Any, delta: float) -> sparse.csr_array:
     Row i is the neighbourhood of point i, which includes i. See
     :doc:`/book/rough/rough-sets`.
     """
-    X = check_array(X, dtype=np.float64, order="C")
+    X = check_table(X, np.float64)
     return Finder(X, check_number("delta", delta, at_least=0)).within(X)
 
 
@@ -47,11 +46,6 @@ def approximations(neighbours: Any, labels: Any) -> tuple[np.ndarray, np.ndarray
     return lower_of(upper), upper
 
 
-def shares(votes: np.ndarray) -> np.ndarray:
-    """Scale each row to sum 1."""
-    return votes / votes.sum(axis=1, keepdims=True)
-
-
 def auto_delta(points: np.ndarray, labels: np.ndarray) -> float:
     """Return a radius that gives distinct points few neighbours, and few doubts.
 
@@ -63,7 +57,8 @@ def auto_delta(points: np.ndarray, labels: np.ndarray) -> float:
     n = len(points)
     if n == 1:
         return 0.0
-    sample, own = spaced_rows(points, 512), spaced_rows(labels, 512)
+    at = np.linspace(0, n - 1, min(n, 512)).round().astype(int)
+    sample, own = points[at], labels[at]
     aim = round(len(sample) * (1 + min(0.02 * (n - 1), 10)))  # each counts itself
     bound = [np.inf]  # no pair beyond this is among the closest; blocks only lower it
 
@@ -75,7 +70,7 @@ def auto_delta(points: np.ndarray, labels: np.ndarray) -> float:
         return values
 
     def work(rows: slice) -> tuple[np.ndarray, np.ndarray]:
-        squared = squared_distances(points[rows], sample)
+        squared = squared_distances(points[rows], sample).T
         closest = least(squared.ravel())
         np.copyto(squared, np.inf, where=own[:, None] == labels[rows])
         return closest, squared.min(axis=1)

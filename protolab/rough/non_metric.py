@@ -1,86 +1,21 @@
-"""The rough non-metric models: rough clusters with no prototypes."""
+"""The rough non-metric models: J has only the pairs inside each region."""
 
-import copy
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from sklearn.utils.extmath import randomized_range_finder
 
-from protolab.cmeans.pilot import Pilot
-from protolab.core.bulk import Bulk
-from protolab.core.distances import smallest
-from protolab.core.loop import Loop
+from protolab._fast.kernels import smallest
+from protolab._fast.sweep import Terms
+from protolab.cmeans.fuzzy_cmeans import degrees
+from protolab.cmeans.start import Pilot
+from protolab.core.loop import Plan, State
 from protolab.core.rows import Rows
-from protolab.core.soft import power_rule
 from protolab.core.validation import check_choice
-from protolab.rough.pairs import PairClusterer, PairRule, PairState, frame
-from protolab.rough.sweep import Terms
+from protolab.rough.dissimilarities import Dissimilarities, classical_scaling
+from protolab.rough.objectives import first_values
+from protolab.rough.pairs import PairClusterer
 
 _USUAL = {"hard": (0.3, 1.7), "fuzzy": (0.1, 1.7), "entropy": (0.1, 1.7)}
-_USUAL_LAM = 0.1
-_MUST = "A precomputed dissimilarity matrix must"
-
-
-@dataclass(frozen=True, kw_only=True)
-class NonMetric(PairRule):
-    """J has the pairs inside each region. A centre is only a lower mean."""
-
-    @property
-    def terms(self) -> Terms:
-        return Terms(self.lower_weight, 1 - self.lower_weight, 1.0)
-
-    def best_rows(self, block: Rows, prototypes: np.ndarray) -> tuple[np.ndarray, ...]:
-        lower, U, costs = super().best_rows(block, prototypes)
-        return lower, power_rule(costs.T, 2).T * U.any(axis=1, keepdims=True), costs
-
-
-@dataclass(frozen=True, kw_only=True)
-class Precomputed(NonMetric):
-    """A row is an object's dissimilarities, and a prototype is a mean of such rows.
-
-    Once fitted, it has each training object's weight in each region, as ``members``.
-    """
-
-    members: Any = None
-
-    @property
-    def terms(self) -> Terms:
-        return super().terms._replace(precomputed=True)
-
-    def stored(self, X: np.ndarray) -> np.ndarray:
-        _check_not_negative(X)
-        return X.astype(np.float64, copy=False)
-
-    def start_table(self, rows: Rows, prototypes: np.ndarray) -> np.ndarray:
-        return prototypes
-
-    def pair_sums(self, state: PairState) -> np.ndarray:
-        return np.vecdot(state.sums.moment, self._members(state))
-
-    def finish(self, rows: Rows, state: PairState) -> PairRule:
-        return replace(self, sums=state.sums, members=self._members(state))
-
-    def moments(self, Z: np.ndarray) -> np.ndarray:
-        return self.members @ Z.T
-
-    def distances(self, block: Rows, prototypes: np.ndarray) -> np.ndarray:
-        """A squared distance to a mean is the mean of D, less half the members' own."""
-        C, mass = len(prototypes), self.sums.mass
-        # Each lower approximation, or the boundary where there is none.
-        used = np.arange(C) + C * (mass[:C, 0] == 0)
-        sizes = np.where(mass[used], mass[used], 1)
-        shares = self.members[used] / sizes
-        own = np.vecdot(shares, self.sums.moment[used] / sizes)[:, None] / 2
-        squared = shares @ self.stored(block.X).T - own
-        return np.where(mass[used], squared.clip(0), np.inf)
-
-    def nearest(self, rows: Rows, prototypes: np.ndarray) -> list[np.ndarray]:
-        return list(smallest(self.distances(rows, prototypes)))
-
-    def _members(self, state: PairState) -> np.ndarray:
-        return np.hstack([state.lower, self.pulls(state.boundary_membership)]).T
 
 
 class RoughNonMetricModel(PairClusterer):
@@ -126,78 +61,58 @@ class RoughNonMetricModel(PairClusterer):
 
     metric: str = "sqeuclidean"
 
+    @property
+    def _terms(self) -> Terms:
+        w = self.lower_weight
+        return Terms(w, 1 - w, 1.0, precomputed=self.metric == "precomputed")
+
+    def _costs(self, Q: np.ndarray, block: Rows, b: np.ndarray) -> list[np.ndarray]:
+        w, (Q_lower, Q_boundary) = self.lower_weight, np.hsplit(Q, 2)
+        return [2 * w * Q_lower, 2 * (1 - w) * Q_boundary]
+
+    def _best_rows(self, block: Rows, b: np.ndarray) -> tuple[np.ndarray, ...]:
+        N, U, a = super()._best_rows(block, b)
+        return N, degrees(a, 2) * U.any(axis=1, keepdims=True), a
+
+    def _settle(self, pilot: Pilot) -> dict[str, float]:
+        self._use(**first_values(self, _USUAL))
+        self._use_lam(pilot, 0.1)
+        return {"lower_weight": 0.0}
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         precomputed = self.metric == "precomputed"
         tags.input_tags.pairwise = tags.input_tags.positive_only = precomputed
         return tags
 
-    def _rule(self, pilot: Pilot) -> NonMetric:
-        values = self._values(_USUAL)
-        values["limits"] = {"lower_weight": 0.0}
-        return NonMetric(
-            **values, **frame(pilot.bulk), lam=self._lam(pilot, _USUAL_LAM)
-        )
-
-    def _plan(self, bulk: Bulk, rng: Any) -> Loop:
+    def _prepare(self, rows: Rows, rng: np.random.Generator) -> Plan:
         check_choice("metric", self.metric, ("sqeuclidean", "precomputed"))
         if self.metric == "sqeuclidean":
-            return super()._plan(bulk, rng)
-        D = bulk.rows.X
-        _check_dissimilarities(D)
+            return super()._prepare(rows, rng)
+        space = Dissimilarities(rows.X)
+        self._check(rows)
         # Plan the fit of vectors that have these distances, and carry it over.
-        vectors = Rows(_classical_scaling(D))
-        (_, init, *_), _ = self._settings(bulk.rows, "k-means")
-        twin = copy.copy(self).set_params(metric="sqeuclidean")
-        if not isinstance(init, str):  # find the points that lie at those distances
-            products = (np.vecdot(vectors.X, vectors.X) - init).T / 2
-            twin.init = np.linalg.lstsq(vectors.X, products, rcond=1e-6)[0].T
-        loop = twin._plan(Bulk(vectors), rng)
-        rule = Precomputed(**vars(loop.rule) | {"origin": np.zeros(len(D))})
-
-        def starts() -> Iterable[np.ndarray]:
-            return (
-                map(vectors.distances, loop.starts())
-                if isinstance(init, str)
-                else [init]
-            )
-
-        return replace(loop, bulk=bulk, rule=rule, starts=starts)
-
-
-def _check_not_negative(D: np.ndarray) -> None:
-    if D.min() < 0:
-        raise ValueError(f"Negative values in data. {_MUST} be non-negative.")
-
-
-def _check_dissimilarities(D: np.ndarray) -> None:
-    if D.shape[0] != D.shape[1]:
-        raise ValueError(f"{_MUST} be square; got shape {D.shape}.")
-    _check_not_negative(D)
-    rounding = 64 * np.finfo(D.dtype).eps * D.max()
-    if D.diagonal().max() > rounding:
-        i = D.diagonal().argmax()
-        raise ValueError(
-            f"{_MUST} be zero on the diagonal; D[{i}, {i}] is {D[i, i]:g}."
-        )
-    if (uneven := np.argwhere(rounding < D - D.T)).size:
-        i, j = uneven[0]
-        raise ValueError(
-            f"{_MUST} be symmetric; D[{i}, {j}] is {D[i, j]:g}, "
-            f"but D[{j}, {i}] is {D[j, i]:g}."
+        vectors, given = Rows(classical_scaling(rows.X)), self.init
+        if not (named := isinstance(given, str)):  # find the points at those distances
+            products = (np.vecdot(vectors.X, vectors.X) - given).T / 2
+            self.init = np.linalg.lstsq(vectors.X, products, rcond=1e-6)[0].T
+        starts, retry = super()._prepare(vectors, rng)
+        self._space = space
+        return Plan(
+            lambda: (vectors.distances(b).T if named else given for b in starts()),
+            retry,
         )
 
+    def _distances(self, block: Rows, prototypes: np.ndarray) -> np.ndarray:
+        if isinstance(self._space, Dissimilarities):
+            return self._space.to_means(block.X, self._sums)
+        return block.distances(prototypes)
 
-def _classical_scaling(D: np.ndarray, rank: int = 128) -> np.ndarray:
-    """Return vectors whose squared distances are near D.
+    def _nearest(self, rows: Rows, prototypes: np.ndarray) -> list[np.ndarray]:
+        b = prototypes
+        return rows.gather(lambda x: smallest(self._distances(x, b))[:2], len(b))
 
-    They are exact if D holds the squared distances of vectors of that ``rank``.
-    """
-    gram = D - D.mean(axis=0, dtype=np.float64)
-    gram -= gram.mean(axis=1, keepdims=True)
-    gram *= -0.5
-    basis = randomized_range_finder(
-        gram, size=min(rank, len(D)), n_iter=2, random_state=0
-    )
-    values, vectors = np.linalg.eigh(basis.T @ gram @ basis)
-    return basis @ vectors * np.sqrt(values.clip(0))
+    def _finish(self, rows: Rows, state: State, b: np.ndarray) -> dict[str, Any]:
+        if isinstance(self._space, Dissimilarities):
+            self._space.members = self._members(state.lower, state.boundary_membership)
+        return super()._finish(rows, state, b)

@@ -4,13 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from protolab.cmeans.pilot import PilotedClusterer
-from protolab.core.rows import Rows
-from protolab.core.sums import Sums
+from protolab.cmeans.kmeans import means
+from protolab.core.rows import Rows, Sums
 
-
-class RoughClusterer(PilotedClusterer):
-    """Base of the rough clusterers.
+REGIONS = """What every rough clusterer has.
 
     Attributes
     ----------
@@ -37,7 +34,7 @@ def lower_of(upper: np.ndarray) -> np.ndarray:
 def region_sums(upper: np.ndarray, block: Rows) -> Sums:
     """Sum the rows of the C lower approximations, then of the C boundaries."""
     lower = lower_of(upper)
-    return block.sums(np.hstack([lower, upper & ~lower]).T)
+    return block.sums(np.hstack([lower, upper & ~lower]))
 
 
 def mix_of_means(
@@ -48,6 +45,11 @@ def mix_of_means(
     A cluster that lacks a lower approximation or a boundary gets its upper mean.
     """
     lower, boundary = sums[: len(previous)], sums[len(previous) :]
-    means = [region.means(previous) for region in (lower, lower + boundary, boundary)]
-    mixed = sum(weight * mean for weight, mean in zip(weights, means))
-    return np.where(lower.occupied & boundary.occupied, mixed, means[1])
+    three = [means(region, previous) for region in (lower, lower + boundary, boundary)]
+    mixed = sum(weight * mean for weight, mean in zip(weights, three))
+    return np.where(lower.occupied & boundary.occupied, mixed, three[1])
+
+
+def shares(votes: np.ndarray) -> np.ndarray:
+    """Scale each row to sum 1."""
+    return votes / votes.sum(axis=1, keepdims=True)

@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 
-from tests.classroom.conftest import Classroom
+from tests.publish.classroom.conftest import Classroom
 
 NAME, LINE = "1-kmeans-fcm", "table = squared_distances(X, b)"
 

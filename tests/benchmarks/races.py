@@ -195,7 +195,7 @@ def batch_som():
     X = cloud(50_000, 16)
     start = pca_start(X)
     ours, heskes = (
-        fitting(method(SHAPE, init=start, n_epochs=ITERATIONS), X)
+        fitting(method(SHAPE, init=start, sigma=(4, 0.5), n_epochs=ITERATIONS), X)
         for method in (pl.BatchSOM, pl.HeskesSOM)
     )
     theirs = peer(ubukit.batch_som, X, SHAPE, epochs=ITERATIONS, sigma=4, init=start)

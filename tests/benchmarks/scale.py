@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 import protolab as pl
-from protolab.core.passes import workers
+from protolab._fast.threads import Workers
 from tests.benchmarks import survey
 from tests.benchmarks.clock import timed
 from tests.benchmarks.tables import blobs, uniform
@@ -60,8 +60,8 @@ def make(name, X):
 def iteration_time(name, X):
     """The median of iterations 2 to 8, with no snapshots made."""
     model, ends = make(name, X), {}
-    with workers():
-        for _, state in model._begin(X, None)[0].steps():
+    with Workers():
+        for state in model._steps(*model._set_up(X, None)):
             if state.iteration > 8 or state.run:
                 break
             ends[state.iteration] = time.perf_counter()
@@ -94,7 +94,7 @@ def _sequential_share(name, X):
     def spent(*names):
         return sum(times[3] for (_, _, called), times in calls if called in names)
 
-    return 1 - spent("measure", "follow") / spent("attach", "follow")
+    return 1 - spent("_measure", "_follow") / spent("_attach", "_follow")
 
 
 def growth():

@@ -7,10 +7,10 @@ from scipy import sparse
 from sklearn.base import clone
 from sklearn.datasets import load_wine
 from sklearn.preprocessing import scale
+from sklearn.utils.validation import has_fit_parameter
 
 import protolab as pl
 from protolab import graph, metrics
-from protolab.core.estimator import Unweighted
 from tests.benchmarks.clock import timed
 from tests.benchmarks.tables import blobs, fashion
 
@@ -51,7 +51,7 @@ def _method_calls(model, X):
         holes = rng.uniform(size=X.shape) < 0.1
         holes[:, 0] = False
         yield "gaps", partial(clone(model).fit, np.where(holes, np.nan, X))
-    if not isinstance(model, Unweighted):
+    if has_fit_parameter(model, "sample_weight"):
         weights = rng.uniform(0.5, 2, len(X))
         yield "weights", partial(clone(model).fit, X, sample_weight=weights)
     for name in ("predict", "transform", "predict_proba"):

@@ -1,11 +1,8 @@
 """The shared loop: objectives, snapshots, restarts and threads."""
 
-import threading
 import tracemalloc
 import warnings
-from concurrent.futures import ThreadPoolExecutor
 
-import joblib
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -15,10 +12,9 @@ from scipy.spatial.distance import cdist
 from scipy.special import softmax, xlogy
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
-from threadpoolctl import threadpool_info, threadpool_limits
+from threadpoolctl import threadpool_limits
 
 import protolab as pl
-from protolab.core.passes import collect
 from protolab.datasets import load_blobs, make_blobs
 
 X = load_blobs()
@@ -115,38 +111,6 @@ def test_verbose_shows_progress(capsys):
     assert capsys.readouterr().err == ""
     pl.BatchSOM((3, 3), n_epochs=7, verbose=True).fit(X)
     assert "7/7" in capsys.readouterr().err
-
-
-def test_a_thread_limit_is_respected():
-    with threadpool_limits(1):
-        used = collect(lambda rows: threading.get_ident(), 100_000, 1)
-    assert set(used) == {threading.get_ident()}
-
-
-def test_concurrent_fits_agree_and_restore_the_blas_limit():
-    rows = make_blobs(60_000, random_state=0)
-    model, before = pl.FuzzyCMeans(init=rows[::20_000]), threadpool_info()
-    expected = clone(model).fit(rows).cluster_centers_
-    with ThreadPoolExecutor(4) as pool:
-        fits = list(pool.map(lambda _: clone(model).fit(rows), range(8)))
-    fits += joblib.Parallel(2)(joblib.delayed(clone(model).fit)(rows) for _ in range(2))
-    for fit in fits:
-        assert_array_equal(fit.cluster_centers_, expected)
-    assert threadpool_info() == before
-
-
-def test_an_interrupt_abandons_the_rest_of_a_pass():
-    started = []
-
-    def work(rows):
-        started.append(rows)
-        if rows.start == 0:
-            raise KeyboardInterrupt
-        threading.Event().wait(0.001)
-
-    with pytest.raises(KeyboardInterrupt):
-        collect(work, 32 * 20_000, 10**6)
-    assert len(started) < 10_000
 
 
 @pytest.mark.filterwarnings("ignore:.*max_iter")

@@ -110,3 +110,10 @@ def test_trustworthiness_and_continuity_follow_their_definition():
 
     assert metrics.trustworthiness(X, V) == pytest.approx(score(X, V))
     assert metrics.continuity(X, V) == pytest.approx(score(V, X))
+
+
+@pytest.mark.parametrize("method", [pl.SOM, pl.BatchSOM, pl.HeskesSOM])
+def test_one_number_is_a_constant_sigma(method):
+    one, two = (method((4, 5), sigma=s, random_state=0).fit(X) for s in (1, (1, 1)))
+    assert_array_equal(one.cluster_centers_, two.cluster_centers_)
+    assert one.sigma_ == (1, 1)

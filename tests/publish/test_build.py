@@ -1,6 +1,7 @@
 """`protolab build`."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -71,7 +72,7 @@ def test_a_library_change_reruns_the_chapters_that_load_that_file(book, tmp_path
         return subprocess.check_output(command, env=env, text=True)
 
     build()
-    for name in ("maps/olp.py", "lesson/text.py"):
+    for name in ("maps/som_olp.py", "lesson/text.py"):
         (copy / name).write_text((copy / name).read_text() + "# changed\n")
         said = build()
         assert ("sums ran" in said, "other ran" in said) == (
@@ -83,7 +84,6 @@ def test_a_library_change_reruns_the_chapters_that_load_that_file(book, tmp_path
 @pytest.mark.parametrize(
     ("old", "new", "reported"),
     [
-        ("range(n + 1)", "range(n)", "computed 6.0, expected 10"),
         ("total = scale", "1 / 0\ntotal = scale", "sums failed: ZeroDivisionError"),
         (
             "total = scale",
@@ -100,11 +100,14 @@ def test_a_fault_fails_the_build_every_time(book, protolab, edit, old, new, repo
         assert status == 1 and reported in said
 
 
-def test_a_claim_of_the_first_release_that_is_outdated_fails_no_build(
-    book, protolab, edit
-):
-    edit(book / "book/sums.py", "total, expected=10", "[0, 1], expected=[True, True]")
-    assert "fails its claims" in protolab("build")[1]
-    edit(book / "book/sums.py", "They add up", "Taking uncertainty into account")
-    assert protolab("build")[0] == 0
-    assert "no verdict" in (book / "_build/html/book/sums.html").read_text("utf-8")
+def test_a_departure_is_shown_and_fails_only_a_strict_build(book, protolab, edit):
+    assert protolab("build", "--strict")[0] == 0
+    edit(book / "book" / "sums.py", "range(n + 1)", "range(n)")
+    for command in (["build"], ["build"], ["run", "sums"]):  # the second is cached
+        status, said = protolab(*command)
+        assert status == 0 and said.endswith("computed 6.0, expected 10\n")
+        status, said = protolab(*command, "--strict")
+        assert status == 1 and "sums: They add up to ten." in said
+    for page in ("sums", "index"):
+        text = (book / f"_build/html/book/{page}.html").read_text("utf-8").lower()
+        assert "no verdict" in text and not re.search(r"reproduced(\.|</span)", text)
