@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from protolab._fast import limits, threads
-from protolab._fast.kernels import most_saving, paired_distances, smallest
+from protolab._fast.kernels import most_saving, smallest
 from protolab._fast.product import LONGEST, Product
 from protolab._fast.threads import compiled
 from protolab.core.rows import Rows, Sums, middle_of
@@ -40,10 +40,12 @@ class Nearest:
             return self._subtracting(block)
         features, scale = product.features(block), float(np.max(self.scale))
         labels, least, second = smallest((self.lines @ features.T).T)
-        bounds = product.error, scale, product.unit**2, product.longest
-        others, close = _review(least, second, features, *bounds)
-        each, gaps = np.arange(len(block)), block.gaps or None
-        costs = paired_distances(block.X, each, self.b, labels, gaps)
+        # A contender b has ‖b‖ ≤ ‖x‖ + √cost, which bounds the terms of its sum.
+        length, second = features[:, -1].astype(float), second.astype(float)
+        rounding = product.error * (8 * scale * length + 2 * abs(second)) + 1 / LONGEST
+        others = (second - rounding) * product.unit**2
+        close = np.flatnonzero(~(second - least > rounding) | (length >= LONGEST))
+        costs = block.distances_from(self.b, labels)
         if self.blur is not None:
             costs += np.vecdot(self.blur[labels], block.seen())
             costs *= np.broadcast_to(self.scale, (len(self.b), 1))[labels, 0]
@@ -97,33 +99,6 @@ def savers(rows: Rows, offered: np.ndarray, costs: np.ndarray, count: int) -> An
 
     rows.add_up(work, len(offered))
     return offered[most_saving(table.T, costs, rows.weighted(), count)]
-
-
-@compiled()
-def _review(
-    least: np.ndarray,
-    second: np.ndarray,
-    features: np.ndarray,
-    error: float,
-    scale: float,
-    unit: float,
-    longest: float,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return a bound below each second cost, and the rows that are too close to call.
-
-    Compiled, since threads would queue for the interpreter between NumPy's brief calls.
-    """
-    n = len(features)
-    if not len(least) == len(second) == n:
-        raise ValueError("There must be one result for each row.")
-    others, close, count = np.empty(n), np.empty(n + 1, np.intp), 0
-    for i in range(n):
-        # A contender b has ‖b‖ ≤ ‖x‖ + √cost, which bounds the terms of its sum.
-        length = features[i, -1]
-        rounding = error * (8 * scale * length + 2 * abs(second[i])) + 1 / longest
-        others[i], close[count] = (second[i] - rounding) * unit, i
-        count += not (second[i] - least[i] > rounding and length < longest)
-    return others, close[:count]
 
 
 class Assignment:
@@ -180,7 +155,7 @@ class Assignment:
             found = threads.collect(work, len(doubtful), 2 * search.width)
             at, own, costs = map(np.concatenate, zip(*found))
             movers, former = (self.summed or rows)[at], labels[at]
-            paid = paired_distances(rows.X, at, b, former, rows.gaps or None)
+            paid = rows[at].distances_from(b, former)
             sums += movers.sums_by_label(own, len(b), costs)
             sums -= movers.sums_by_label(former, len(b), paid)
             labels[at] = own

@@ -7,7 +7,6 @@ the rounding could matter. With gaps, the 1 becomes a column for each feature.
 """
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -54,11 +53,6 @@ class Product:
         _features(block.X, self.origin, shrink, positions, gaps, self.longest, table)
         return table
 
-    @cached_property
-    def lines(self) -> np.ndarray:
-        """The coefficients in the product's precision."""
-        return self.coefficients.astype(self.dtype, copy=False)
-
     def costs(
         self, block: Rows, positions: Any, resolution: float
     ) -> tuple[np.ndarray, np.ndarray, Any]:
@@ -67,7 +61,7 @@ class Product:
         Near each row's least entry, the rounding is far below ``resolution``.
         """
         features, taken = self.features(block, positions), np.zeros(len(block))
-        table = (self.lines @ features.T).T
+        table = (self.coefficients.astype(self.dtype, copy=False) @ features.T).T
         limits = np.finfo(features.dtype)
         sound = min(resolution / float(limits.eps) ** 0.5, self.longest)
         rough = np.flatnonzero(features[:, -1] > np.float64(sound))

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from protolab._fast.kernels import paired_distances
 from protolab._fast.nearest import Assignment
 from protolab.cmeans.clusterer import Clusterer
 from protolab.cmeans.start import TOL, Pilot
@@ -48,7 +47,8 @@ class KMeans(Clusterer):
         How many starts to pick; "auto" is 10. The run with the lowest J is kept.
     tol : float >= 0 or "auto"
         Stop when no prototype moves more than ``tol`` times the typical distance from
-        a row to its nearest one. "auto" is 0.002 after the search, and otherwise 1e-5.
+        a row to its nearest one. "auto" is 1e-5, but after the search it is 0.01/√d,
+        and less in proportion below 20,000 rows.
 
     Attributes
     ----------
@@ -91,16 +91,16 @@ class KMeans(Clusterer):
         auto = {k for k, v in vars(self).items() if isinstance(v, str) and v == "auto"}
         searches = {"init", "n_init"} <= auto
         self.n_init = 10 if "n_init" in auto else self.n_init
-        self.tol = (TOL if searches else 1e-5) if "tol" in auto else self.tol
+        if "tol" in auto:
+            rough = 0.01 * min(len(rows) / 20_000, 1) / rows.X.shape[1] ** 0.5
+            self.tol = rough if searches else 1e-5
         self._check(rows, "auto")
         self._crisp, pilot = {}, pilot_for(self, rows, rng)
         return Plan(lambda: [pilot.search()]) if searches else Plan(pilot.starts)
 
     def _finish(self, rows: Rows, state: State, b: np.ndarray) -> dict[str, Any]:
         labels = state.assign(b.astype(np.float64))[0]  # float32 has rounded them
-        squared = paired_distances(
-            rows.X, np.arange(len(rows)), b, labels, rows.gaps or None
-        )
+        squared = rows.distances_from(b, labels)
         return {"labels": labels, "inertia": rows.total(squared)}
 
     @cached_property

@@ -13,7 +13,7 @@ from protolab._fast.nearest import nearest, savers
 from protolab.core.loop import State, ending, progress, run
 from protolab.core.rows import Rows
 
-TOL = 2e-3  # of the k-means that follows a search
+TOL = 2e-3  # of a pilot's k-means. A looser `tol` shortens the search too.
 _PATIENCE = 16  # fruitless trials, after which a search ends
 
 
@@ -128,8 +128,11 @@ class Pilot:
         """
         rng, C, failures = self.rng, self.method.n_clusters, 0
         ends = [self._trial(some, _seeded(some, C, rng))]
-        # The budget follows the fit's own cost, and a trial that gains 3% is free.
-        trials = (ends[0].iteration + 2) * (750 + len(self.rows) / 100) / len(some)
+        # The budget is a share of the fit's own cost, where a pass has an overhead too.
+        # A small table can afford more, and a trial that gains 3% is free.
+        n, cost = len(self.rows), C * (some.X.shape[1] + 4)
+        trials = 0.8 * n * cost / (len(some) * cost + 5e5)
+        trials += 1000 / n * (ends[0].iteration + 2)
         trials *= TOL / self.k_means.tol
         trials *= 21 - 20 * some.seen().mean()  # gaps make for many more minima
         while trials > 0.05 and failures < _PATIENCE and C > 1 and ends[0].objective:
@@ -137,15 +140,16 @@ class Pilot:
                 start = _seeded(some, C, rng)
             else:
                 grown = _grown(some, ends[0].prototypes, C + C // 3 + 1, rng)
-                start = _merged(self._trial(some, grown, 2), C)
+                start = _merged(some, self._trial(some, grown, 2), C, rng)
             end = self._trial(some, start)
             gain = 1 - end.objective / ends[0].objective
             trials -= 1 - np.clip(30 * gain, 0, 1)
             failures += gain < 0.01 / C
-            if abs(gain) > 1e-9:
+            if abs(gain) > 3e-4:
                 ends = sorted([*ends, end], key=lambda end: end.objective)
-            elif afresh:  # another start has found the same
-                failures += _PATIENCE // 2
+            else:  # the same minimum; from another start, it is likely to be the best
+                ends[0] = end if gain > 1e-9 else ends[0]
+                failures += afresh * _PATIENCE // 2
             tick()
         return ends
 
@@ -218,9 +222,8 @@ def _plus_plus(rows: Rows, method: Any, rng: np.random.Generator) -> np.ndarray:
     costs = nearest(rows, b[0])[1]
     with progress(method, C - 1, "k-means++") as tick:
         for _ in range(C - 1):
-            at = _drawn_by(
-                rows.weighted(costs), stream.uniform(size=2 + int(np.log(C)))
-            )
+            tries = stream.uniform(size=2 + int(np.log(C)))
+            at = _drawn_by(rows.weighted(costs), tries)
             b.append(savers(rows, _as_prototypes(rows, at), costs, 1))
             tick()
     return np.vstack(b)
@@ -251,10 +254,19 @@ def _grown(rows: Rows, b: np.ndarray, count: int, rng: Any) -> np.ndarray:
     return b
 
 
-def _merged(state: State, count: int) -> np.ndarray:
-    """Merge the clusters that raise J least, a pair at a time, as in Ward's method."""
-    b = state.prototypes.copy()
-    mass = state.sums.mass.clip(1e-150) + np.zeros_like(b)
+def _merged(rows: Rows, state: State, count: int, rng: Any) -> np.ndarray:
+    """Merge the clusters that raise J least, a pair at a time, as in Ward's method.
+
+    First each is split by whether its rows have one feature. Rows that have different
+    features are hardly compared, so they may have been put together by chance.
+    """
+    lacks, C = 1 - rows.seen(), len(state.prototypes)
+    j = _drawn_by(rows.weighted() @ lacks, rng.uniform())
+    sums = rows.sums_by_label(state.labels + C * (lacks[:, j] > 0), 2 * C)
+    used = sums.occupied.any(axis=1) | (np.arange(2 * C) < C)
+    b = np.tile(state.prototypes, (2, 1))
+    b = np.divide(sums.moment, sums.mass, out=b, where=sums.occupied)[used]
+    mass = sums.mass[used].clip(1e-150) + np.zeros_like(b)
     costs = np.array([merging_costs(b, mass, c) for c in range(len(b))])
     kept = np.ones(len(b), dtype=bool)
     for _ in range(len(b) - count):

@@ -84,6 +84,11 @@ class Rows:
         """Return the table whose entry [i, c] is ‖x_i − b_c‖²."""
         return squared_distances(self.X, prototypes, self.gaps or None)
 
+    def distances_from(self, prototypes: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        """Return each row's squared distance from the prototype of its label."""
+        each = np.arange(len(self))
+        return paired_distances(self.X, each, prototypes, labels, self.gaps or None)
+
     def weighted(self, values: Any = 1.0) -> np.ndarray:
         """Multiply by the rows' weights, along the last axis."""
         if np.ndim(values) == 0:
@@ -109,7 +114,7 @@ class Rows:
         mass = a @ self.seen() if self.gaps else a.sum(axis=1, keepdims=True)
         return Sums(mass, a @ self.filled(0), cost)
 
-    def sums_by_label(self, labels: np.ndarray, C: int, costs: np.ndarray) -> Sums:
+    def sums_by_label(self, labels: np.ndarray, C: int, costs: Any = 0.0) -> Sums:
         """Do as `sums`, where each row pulls only the prototype of its label."""
         mass, moment = add_by_label(labels, self.X, C, self.weights, self.gaps or None)
         return Sums(mass, moment, self.total(costs))

@@ -14,7 +14,7 @@ from protolab._fast import limits
 ROUNDING = {
     "BLOCK_CELLS": (2**11, 2**30),
     "LONG_ROW": (0, 99),
-    "PRODUCT_PROTOTYPES": (0, 99),
+    "PRODUCT_PROTOTYPES": (2, 99),
     "PRODUCT_WORK": (0, 2**60),
     "MARGIN_WORK": (0, 2**60),
     "MARGIN_SHARE": (0, 1),

@@ -22,7 +22,7 @@ from tests.benchmarks.judge import judge
 
 STORED = Path(__file__).parents[2] / "book" / "data" / "benchmark.json"
 PACKAGES = ["numpy", "numba", "scikit-learn"]
-PACKAGES += ["ubukit", "scikit-fuzzy", "minisom", "umap-learn"]
+PACKAGES += ["ubukit", "scikit-fuzzy", "minisom", "umap-learn", "faiss-cpu"]
 
 
 def report(rows):
@@ -65,6 +65,7 @@ def judged(part):
 def main(only):
     warnings.simplefilter("ignore", ConvergenceWarning)  # fits are cut short on purpose
     tables = {"defaults": defaults.RACES, "races": races.RACES}
+    tables["many"] = [defaults.many_clusters]
     parts = {
         part.__name__: (table, partial(judged, part))
         for table in tables

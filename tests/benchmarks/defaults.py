@@ -5,10 +5,12 @@ The contenders are different algorithms, so each result is scored and not compar
 
 from functools import partial
 
+import faiss
 import numpy as np
 import umap
 from sklearn import cluster
-from sklearn.datasets import load_digits
+from sklearn.datasets import load_digits, load_sample_image
+from sklearn.decomposition import PCA
 from sklearn.metrics import pairwise_distances_argmin_min
 from sklearn.neighbors import radius_neighbors_graph
 
@@ -35,25 +37,58 @@ def _tables():
     yield "Digits, 1,797×64", load_digits().data, None, None
 
 
-def _seeded(method, X, **options):
-    return lambda seed: method(10, random_state=seed, **options).fit(X)
+def _seeded(method, X, C=10, **options):
+    return lambda seed: method(C, random_state=seed, **options).fit(X)
 
 
 def _inertia(X, model):
-    return float(
-        (pairwise_distances_argmin_min(X, model.cluster_centers_)[1] ** 2).sum()
-    )
+    b = model.centroids if isinstance(model, faiss.Kmeans) else model.cluster_centers_
+    return float((pairwise_distances_argmin_min(X, b)[1].astype(float) ** 2).sum())
 
 
 def default_clusters():
     for name, X, aim, soft_aim in _tables():
         ten, one = (_seeded(cluster.KMeans, X, n_init=n) for n in (10, "auto"))
-        rivals = {TEN: Rival(ten, aim, same=False), ONE: Rival(one, None, same=False)}
+        rivals = {
+            TEN: Rival(ten, aim, same=False),
+            ONE: Rival(one, aim and 1, same=False),
+        }
         ours, score = _seeded(pl.KMeans, X), partial(_inertia, X)
         yield Race(f"k-means, {name}", ours, rivals, score=score, seeded=True)
         for label, method in SOFT.items() if soft_aim else ():
             rivals = {TEN: Rival(ten, soft_aim, same=False)}
             yield Race(f"{label}, {name}", _seeded(method, X), rivals, seeded=True)
+
+
+def _faiss(X, C, seed):
+    model = faiss.Kmeans(X.shape[1], C, seed=seed)
+    model.train(X)
+    return model
+
+
+def many_clusters():
+    """Vector quantization, and the small tables on which scikit-learn is quickest."""
+    parts = PCA(64, random_state=0).fit_transform(fashion(60_000, np.float32))
+    parts, pixels = np.ascontiguousarray(parts), load_sample_image("china.jpg")
+    for name, X, counts in [
+        ("components, 60,000×64, float32", parts, (256, 1000)),
+        ("pixels, 273,280×3", pixels.reshape(-1, 3) / 255, (8, 64, 256)),
+        ("blobs, 20,000×2", blobs(20_000, 2, 12, 0.6), (12,)),
+        ("blobs, 20,000×16", blobs(20_000, 16, 400, 0.5), (400,)),
+    ]:
+        for C in counts:
+            scored = {"score": partial(_inertia, X), "seeded": True}
+            one = Rival(_seeded(cluster.KMeans, X, C), 1 + (C >= 200), same=False)
+            ours, size = _seeded(pl.KMeans, X, C), f"{name}, C = {C:,}"
+            yield Race(f"k-means, {size}", ours, {ONE: one}, **scored)
+            if X is parts:
+                rivals = {"Faiss": Rival(partial(_faiss, X, C), 2, same=False)}
+                ours = _seeded(pl.KMeans, X, C, tol=0.2)
+                yield Race(f"k-means at `tol=0.2`, {size}", ours, rivals, **scored)
+    X = parts[:5000].astype(float)
+    rivals = {"our k-means": Rival(_seeded(pl.KMeans, X, 50), 1 / 4, same=False)}
+    ours = _seeded(pl.FuzzyCMeans, X, 50)
+    yield Race("FCM, components, 5,000×64, C = 50", ours, rivals, seeded=True)
 
 
 def default_map():

@@ -17,7 +17,7 @@ import protolab as pl
 from protolab._fast.threads import Workers
 from tests.benchmarks import survey
 from tests.benchmarks.clock import timed
-from tests.benchmarks.tables import blobs, uniform
+from tests.benchmarks.tables import blobs, cloud, uniform
 
 ONE, TWO, NM = pl.TypeIRoughCMeans, pl.TypeIIRoughCMeans, pl.RoughNonMetricModel
 SWEEPS = {
@@ -114,6 +114,25 @@ def whole_growth():
         yield {"method": name, **paired(*both, rounds=3)}
 
 
+def doubling():
+    """The most that twice the rows, features, clusters or nodes cost a default fit."""
+    usual = {"rows": 8000, "features": 8, "prototypes": 16}
+    ranges = {"rows": (500, 9), "features": (2, 9), "prototypes": (2, 9)}
+
+    def seconds(method, rows, features, prototypes):
+        X, side = cloud(rows, features), 2 ** int(np.log2(prototypes) / 2)
+        shape = 2 * side, 2 * prototypes // side  # a map has four nodes to a cluster
+        size = shape if hasattr(method, "shape") else prototypes
+        fits = (method(size, random_state=seed).fit for seed in range(3))
+        return float(np.median([timed(fit, X) for fit in fits]))
+
+    for name in ("k-means", "FCM", "Rough c-means", "Batch SOM", "SOM-OLP"):
+        for knob, (first, count) in ranges.items():
+            sizes = [first * 2**k for k in range(count)]
+            times = [seconds(survey.METHODS[name], **usual | {knob: x}) for x in sizes]
+            yield {"method": name, "of": knob, "sizes": sizes, "seconds": times}
+
+
 def placing():
     X = blobs(50_000, 16)
     transform = pl.SOMOLP().fit(X).transform
@@ -172,7 +191,8 @@ def _million():
     return {"seconds": seconds, "iterations": model.n_iter_, "peak_mb": int(peak) / 1e3}
 
 
-MEASURES = [million, placing, sweeps, growth, whole_growth, precision, compilation]
+MEASURES = [million, placing, sweeps, growth, whole_growth, doubling]
+MEASURES += [precision, compilation]
 
 if __name__ == "__main__":
     task = {"first-call": _first_call, "million": _million}[sys.argv[1]]
