@@ -486,8 +486,9 @@ show(
 )
 
 # %% [markdown]
-# A group can lose its shape too, because the default $\lambda$ follows the spread of the
-# whole table. To see the detail inside a tight group, map the group by itself.
+# The groups keep their shapes because the [default](../reference/defaults.md#som-olp) $\lambda$
+# ignores wide gaps. One $\lambda$ must still serve them all, so to see the detail inside a
+# group that is much tighter than the rest, map it by itself.
 #
 # ### A score can't choose the units
 #

@@ -6,11 +6,10 @@
 # In this chapter you will
 #
 # - count the work in an iteration, and test the count with a clock;
-# - see why SOM-OLP can skip most of its nodes;
 # - compare this library with others, as people call them;
 # - look at a map of 70,000 pictures.
 #
-# The first two parts are measured whenever the chapter runs, so their times depend on the
+# The first part is measured whenever the chapter runs, so its times depend on the
 # computer, and on what else it is doing. The others take minutes, so by default they show
 # **stored** results, each with the command that made it.
 
@@ -30,11 +29,10 @@ from pathlib import Path
 import numpy as np
 from matplotlib.ticker import NullFormatter
 from scipy.spatial.distance import cdist
-from scipy.special import softmax
 from sklearn.neighbors import KNeighborsClassifier
 from threadpoolctl import threadpool_limits
 
-from protolab import SOMOLP, BatchSOM, HeskesSOM, datasets, plot
+from protolab import SOMOLP, BatchSOM, HeskesSOM, plot
 from protolab.lesson import claim, data_file, export_file, say, show, table
 from protolab.maps import Lattice, heskes_winners
 
@@ -102,7 +100,7 @@ def measure(n, side):
     as_written = winners_as_written(X, som.cluster_centers_, som.lattice_)
     work = {
         "Heskes, as written": as_written,
-        "SOM-OLP": iteration(SOMOLP(gamma=3, lam=3, tol=0, **common), X),  # a small γ
+        "SOM-OLP": iteration(SOMOLP(gamma=3, lam=3, tol=0, **common), X),
         "Heskes, expanded": iteration(HeskesSOM(sigma=(1, 1), **common), X),
         "Batch SOM": iteration(BatchSOM(sigma=(1, 1), **common), X),
     }
@@ -172,85 +170,6 @@ claim(
 )
 
 # %% [markdown]
-# ## A window: less than $O(nC)$
-#
-# SOM-OLP's membership is a product of two factors, one from the data and one from the lattice:
-#
-# $$
-# \begin{aligned}
-# u_{ci} = \frac{1}{Z_i} &\; e^{-\|x_i - b_c\|^2/\lambda} \\
-# \times &\; e^{-\gamma\|v_i - r_c\|^2/\lambda},
-# \end{aligned}
-# $$
-#
-# where $Z_i$ makes the memberships of row $i$ sum to 1. The [default](../reference/defaults.md)
-# $\gamma$ makes the second factor $e^{-k^2}$ for a node $k$ lattice steps from $v_i$, on a map
-# of any size. Five steps away that is only about $10^{-11}$, so a row need only meet a **window**
-# of nodes around its position. We measure how much membership lies outside one.
-
-# %%
-saddle = datasets.load_saddle()
-reaches, outside = np.arange(0, 7.1, 0.25), {}
-for s in (12, 24, 48):
-    olp = SOMOLP((s, s)).fit(saddle)
-    on_lattice = cdist(olp.embedding_, olp.nodes_)
-    in_data = cdist(saddle, olp.cluster_centers_)
-    u = softmax(-(in_data**2 + olp.gamma_ * on_lattice**2) / olp.lam_, axis=1)
-    steps = on_lattice / olp.lattice_.step
-    outside[s] = np.array([(u * (steps > k)).sum(axis=1).max() for k in reaches])
-enough = max(reaches[np.argmax(shares <= 1e-9)] for shares in outside.values())
-
-# %% [markdown]
-# That measures only these data. To be sure on any data, note that the first factor is at most 1,
-# so that the nodes outside the window hold at most
-#
-# $$
-# \frac{1}{Z_i} \sum_{c \text{ outside}} e^{-\gamma\|v_i - r_c\|^2/\lambda},
-# $$
-#
-# and the part of $Z_i$ from inside the window will do for $Z_i$. This bound needs no
-# distance from $x_i$ to a node outside. The library checks it for every row, and gives all
-# the nodes to a row whose bound is over $10^{-9}$. It sorts the rows by position, so that
-# neighbours on the map share one window.
-#
-# A window holds about the same number of nodes however large $C$ is. The small $\gamma$
-# that we timed above spreads a row over the whole map. Now we time the default beside it.
-
-# %%
-many = np.random.default_rng(0).uniform(size=(30_000, 3)) * [1, 1, 0.1]
-map_sides, timings = np.array([8, 16, 32, 64]), {"a small γ": [], "the default γ": []}
-for s in map_sides.tolist():
-    sheet = np.column_stack([(Lattice((s, s)).nodes + 1) / 2, np.zeros(s * s)])
-    for times, gamma in zip(timings.values(), (0.25, "auto")):
-        olp = SOMOLP((s, s), gamma=gamma, lam=0.02, init=sheet, tol=0)
-        times.append(max(seconds(iteration(olp, many)), 1e-6))
-dense, windowed = (times[-1] / times[1] for times in timings.values())
-
-# %% tags=["hide-input"]
-fig, (left, right) = plot.panels("What a window leaves out", "An iteration", height=3.2)
-for (s, shares), marker in zip(outside.items(), plot.MARKERS):
-    left.semilogy(reaches, shares.clip(1e-30), marker=marker, ms=3, label=f"{s}×{s}")
-left.axhline(1e-9, color=plot.INK, linewidth=0.8)
-left.set(xlabel="reach, in lattice steps", ylabel="membership", ylim=(1e-16, 3))
-for (name, times), marker in zip(timings.items(), plot.MARKERS):
-    right.loglog(map_sides**2, 1000 * np.array(times), marker=marker, ms=5, label=name)
-right.set(xlabel="nodes, C", ylabel="milliseconds")
-left.legend(), right.legend()
-show(
-    fig,
-    "Left: the most that any row of the saddle has outside a window. The three maps agree, "
-    f"and the line marks 10⁻⁹. Right: on {len(many):,} rows, the default's time levels off.",
-)
-say(
-    f"A reach of {enough:g} steps leaves out under $10^{{-9}}$ on all three maps. From "
-    f"{map_sides[1] ** 2:,} to {map_sides[-1] ** 2:,} nodes, an iteration took {dense:.1f} "
-    f"times as long with the small $\\gamma$, and {windowed:.1f} times with the default. "
-    "That is better than the talk's $O(nC)$. A part still grows with $C$: the prototypes "
-    "must be updated, and each window prepared. `transform` is still $O(nC)$, since a new "
-    "row has no position yet."
-)
-
-# %% [markdown]
 # ## Beside other libraries
 #
 # A count of multiplications doesn't say how long a program takes, so we race this library
@@ -259,6 +178,7 @@ say(
 # | Rival | What it is |
 # |---|---|
 # | [scikit-learn](https://scikit-learn.org) | The usual library for k-means. Its default is one run from k-means++, and *best of ten* is `n_init=10`. It has two algorithms: Lloyd's, and Elkan's, which skips distances that can't matter. Its *radius search* finds each row's neighbours, and clusters nothing |
+# | [Faiss](https://github.com/facebookresearch/faiss) | A library for searching vectors, whose k-means makes large codebooks. By default it runs 25 iterations from random rows, and labels nothing |
 # | [umap-learn](https://umap-learn.readthedocs.io) | UMAP, a popular way to place a large table in the plane. It has no prototypes |
 # | [UbuKit](https://github.com/subukata/ubukit) | The speaker's own library, with most of the talk's methods |
 # | [scikit-fuzzy](https://github.com/scikit-fuzzy/scikit-fuzzy) | A fuzzy-logic toolbox that includes FCM |
@@ -359,6 +279,30 @@ show(
 race_table(fits, "Our result", result)
 
 # %% [markdown]
+# ### Many clusters
+#
+# The oldest use of prototypes is **vector quantization**: replace each row by the nearest of
+# hundreds of prototypes, and store only its number. *Components* are the principal components
+# of the Fashion pictures, and *pixels* are the colours of one photograph. With so many
+# clusters a search gains little, so it is kept short. Faiss stops well before its prototypes are at rest,
+# and `tol=0.2` makes ours do likewise.
+
+# %%
+race_table(stored["many"], "Our result", result)
+
+# %% [markdown]
+# A method should also have no **cliff**, where a slightly larger problem takes far longer. We
+# start from 8,000 rows of the cloud, 8 features, and 16 clusters or 64 nodes, and vary one of
+# those over a range of 256 to 1. Each entry is the most that one doubling multiplied the time.
+
+# %%
+steps = {}
+for row in stored["doubling"]:
+    worst = np.exp(np.diff(np.log(row["seconds"])).max())
+    steps.setdefault(row["method"], []).append(f"{worst:.1f}")
+table(["Method", "Rows", "Features", "Prototypes"], [[k, *v] for k, v in steps.items()])
+
+# %% [markdown]
 # ### The same iterations from the same start
 #
 # Two programs can do the same count of multiplications in very different times, mostly
@@ -387,7 +331,7 @@ race_table(
 
 # %%
 missed = []
-for race in fits + races:
+for race in fits + stored["many"] + races:
     if "profile" in race:  # kept only for a race that missed its aim
         over_aim = np.median(race["ratios"]) / race["target"]
         files = ", ".join(f"`{k}` {share:.0%}" for k, share in race["profile"].items())
@@ -599,8 +543,6 @@ say(
 #
 # - Every method here costs $O(nCd)$ an iteration on vectors, and Heskes's $O(nC^2)$ comes
 #   only from how its formula is written.
-# - At its default $\gamma$, SOM-OLP needs only a window of nodes for each row, whatever the
-#   size of the map.
 # - Read an exponent as a slope on logarithmic axes, and only at large sizes.
 # - A whole fit is mostly the search for a start, and a sample will do for that. The
 #   iterations gain from working in blocks, except where objects move one at a time.

@@ -10,8 +10,7 @@ BLOCK_CELLS = 2**18  # in a block's table: it fits the cache, yet is worth a thr
 LONG_ROW = 16  # features, from which on one row fills the vector registers
 PRODUCT_PROTOTYPES = 32  # from which on the nearest is found by a matrix product,
 PRODUCT_WORK = 2**18  # given this much work
-MARGIN_WORK = 2**19  # from which on k-means skips the rows that can't have moved,
-MARGIN_SHARE = 0.6  # unless over this share of them may have
+MARGIN_WORK = 2**19  # from which on k-means skips the rows that can't have moved
 SPARSE_FEATURES = 64  # from which on a sum skips the zeros of a rough method
 TREE_FEATURES = 4  # up to which neighbours are found in a k-d tree
 

@@ -89,11 +89,11 @@ class CMeans(Clusterer):
     def _attach(self, rows: Rows, state: State) -> None:
         b = state.attached = state.prototypes
         if self._round:
-            sums = rows.add_up(lambda block: self._sums(block, b), 2 * len(b))
+            sums = rows.add_up(lambda block: self._sums_at(block, b), 2 * len(b))
         else:  # a change of shape needs each row's pulls, so they are kept
             if not state.iteration:
                 state.squared, state.pulls = rows.distances(b), 0.0
-            pulls, costs = self._pull(state.squared.copy())
+            pulls, costs = self._call_pull(state.squared.copy())
             state.change, state.pulls = abs(pulls - state.pulls).max(), pulls
             sums = rows.sums(pulls, costs)
         if not np.isfinite(sums.mass.sum() + sums.cost) or sums.mass.min() < 0:
@@ -103,16 +103,16 @@ class CMeans(Clusterer):
             )
         state.sums, state.objective = sums, sums.cost if self._has_objective else None
 
-    def _sums(self, block: Rows, prototypes: np.ndarray) -> Sums:
-        return block.sums(*self._pull(block.distances(prototypes)))
+    def _sums_at(self, block: Rows, prototypes: np.ndarray) -> Sums:
+        return block.sums(*self._call_pull(block.distances(prototypes)))
 
     def _follow(self, rows: Rows, state: State) -> None:
         J = state.objective
         follow(self, rows, state)
         if not self._round:
             b, pulls = state.prototypes, rows.weighted(state.pulls.T).T
-            state.shapes = self._shapes = self.reshape(rows.X[:, None] - b, pulls)
-            before, state.squared = state.squared, self._distances(rows, b)
+            state.shapes = self._shapes_now = self.reshape(rows.X[:, None] - b, pulls)
+            before, state.squared = state.squared, self._squared_to(rows, b)
             if J is not None:
                 state.objective = J + float((pulls * (state.squared - before)).sum())
 
@@ -123,14 +123,14 @@ class CMeans(Clusterer):
 
     @property
     def _round(self) -> bool:
-        """Whether the clusters are round, with no distance of the method's own."""
+        """Whether it has no distance of its own. The three flags below need that."""
         own = type(self)
         return own.reshape is CMeans.reshape and own.measure is CMeans.measure
 
     _takes_gaps = _follows_pilot = _memoryless = _round  # type: ignore[assignment]
 
     def _prepare(self, rows: Rows, rng: np.random.Generator) -> Plan:
-        self._check(rows)
+        self._check_shared(rows)
         return self._plan(pilot_for(self, rows, rng))
 
     def _settle(self, pilot: Pilot) -> dict[str, float]:
@@ -147,54 +147,55 @@ class CMeans(Clusterer):
         few = pilot.rows[: self.n_clusters + 1]
         squared = few.distances(few[: self.n_clusters].filled(0))
         squared += squared.mean() or 1
-        together, alone = (self._memberships(x.copy()) for x in (squared, squared[:1]))
+        alone = self._call_memberships(squared[:1].copy())
+        together = self._call_memberships(squared.copy())
         if not np.allclose(together[:1], alone, equal_nan=True):
             raise ValueError(
                 f"{name}.memberships lets one row's result depend on "
                 "the other rows. The clusters lie along axis 1: is a sum over axis 0?"
             )
-        self._has_objective = self._pull(squared)[1] is not None
+        self._has_objective = self._call_pull(squared)[1] is not None
         return self.crisp
 
     def _judge(self, rows: Rows, prototypes: np.ndarray) -> list[np.ndarray]:
         b = prototypes
         return rows.gather(lambda block: self._judged(block, b), len(b))
 
-    def _labels(self, rows: Rows, prototypes: np.ndarray) -> np.ndarray:
+    def _labels_at(self, rows: Rows, prototypes: np.ndarray) -> np.ndarray:
         b = prototypes
         return rows.gather(lambda block: self._judged(block, b)[1:], len(b))[0]
 
     def _judged(self, block: Rows, prototypes: np.ndarray) -> tuple[np.ndarray, ...]:
-        squared = self._distances(block, prototypes)
+        squared = self._squared_to(block, prototypes)
         labels = smallest(squared)[0]  # of the largest memberships, take the nearest
-        u = self._memberships(squared)
+        u = self._call_memberships(squared)
         beaten = u[np.arange(len(block)), labels] < u.max(axis=1)
         labels[beaten] = u[beaten].argmax(axis=1)
         return u.astype(block.X.dtype, copy=False), labels
 
-    def _distances(self, block: Rows, prototypes: np.ndarray) -> np.ndarray:
+    def _squared_to(self, block: Rows, prototypes: np.ndarray) -> np.ndarray:
         if self._round:
             return block.distances(prototypes)
         offsets = block.X[:, None] - prototypes.astype(np.float64)
-        squared = self.measure(offsets, self._shapes)
+        squared = self.measure(offsets, self._shapes_now)
         return self._checked("measure", squared, offsets.shape[:2]).clip(0)
 
-    def _nearest(self, rows: Rows, prototypes: np.ndarray) -> list[np.ndarray]:
+    def _nearest_to(self, rows: Rows, prototypes: np.ndarray) -> list[np.ndarray]:
         if self._round:
-            return super()._nearest(rows, prototypes)
+            return super()._nearest_to(rows, prototypes)
         b = prototypes
-        return rows.gather(lambda part: smallest(self._distances(part, b))[:2], b.size)
+        return rows.gather(lambda part: smallest(self._squared_to(part, b))[:2], b.size)
 
     def _finish(self, rows: Rows, state: State, b: np.ndarray) -> dict[str, Any]:
         if self._round:
             return super()._finish(rows, state, b)
-        self._shapes = copy.deepcopy(state.shapes)
+        self._shapes_now = copy.deepcopy(state.shapes)
         return super()._finish(rows, state, b) | {"shapes": state.shapes}
 
-    def _memberships(self, squared: np.ndarray) -> np.ndarray:
+    def _call_memberships(self, squared: np.ndarray) -> np.ndarray:
         return self._checked("memberships", self.memberships(squared), squared.shape)
 
-    def _pull(self, squared: np.ndarray) -> tuple[np.ndarray, Any]:
+    def _call_pull(self, squared: np.ndarray) -> tuple[np.ndarray, Any]:
         result, name = self.pull(squared), type(self).__name__
         if not isinstance(result, tuple) or len(result) != 2:
             raise TypeError(

@@ -74,7 +74,7 @@ class Clusterer(ClusterMixin, PrototypeModel):
         method, rows, b = judging(self, X)
 
         def work(block: Rows) -> tuple[np.ndarray]:
-            return (np.sqrt(method._distances(block, b)).astype(rows.X.dtype),)
+            return (np.sqrt(method._squared_to(block, b)).astype(rows.X.dtype),)
 
         return rows.gather(work, len(b))[0]
 
@@ -82,7 +82,7 @@ class Clusterer(ClusterMixin, PrototypeModel):
     def _n_features_out(self) -> int:
         return len(self._fit[1])
 
-    def _check(self, rows: Rows, default_start: str = "k-means") -> None:
+    def _check_shared(self, rows: Rows, default_start: str = "k-means") -> None:
         """Check the parameters that all clusterers have."""
         n, C = len(rows), check_count("n_clusters", self.n_clusters)
         if n < C:
@@ -110,8 +110,8 @@ class Clusterer(ClusterMixin, PrototypeModel):
     def _plan(self, pilot: Pilot) -> Plan:
         """Settle the "auto" values, and plan to halve them until a run is sound."""
         auto = {name for name, value in vars(self).items() if isinstance(value, str)}
-        self._crisp = self._settle(pilot)
-        self._free = {name: x for name, x in self._crisp.items() if name in auto}
+        self._crisp_at = self._settle(pilot)
+        self._halved = {name: x for name, x in self._crisp_at.items() if name in auto}
         starts = partial(pilot.starts, self._has_objective)
         named, own = isinstance(self.init, str), pilot if self._follows_pilot else None
         drawn = named and self.init != "k-means"
@@ -122,7 +122,7 @@ class Clusterer(ClusterMixin, PrototypeModel):
         # Failed tries are the slowest runs, so they are made roughly, on the sample.
         # Drawn rows may lead to other clusters at any softness, so it is settled here.
         small = pilot.on_sample()
-        while self._free and self._retries:
+        while self._halved and self._retries:
             tried = near_rest(self, small.rows, small.prototypes, 3e-3, 25)
             if not self._narrow(small, small.rows, tried):
                 break
@@ -135,18 +135,18 @@ class Clusterer(ClusterMixin, PrototypeModel):
 
     def _narrow(self, pilot: Pilot | None, rows: Rows, state: State) -> bool:
         """Halve the "auto" softness if a run is unsound, or lost a pilot's cluster."""
-        if not (self._free and self._retries):
+        if not (self._halved and self._retries):
             return False
         if self._sound(rows, state) and (not pilot or pilot.kept_by(state.prototypes)):
             return False
-        self._use(**{k: (getattr(self, k) + x) / 2 for k, x in self._free.items()})
+        self._use(**{k: (getattr(self, k) + x) / 2 for k, x in self._halved.items()})
         self._retries -= 1
         return True
 
     def _sound(self, rows: Rows, state: State) -> bool:
         return not _have_merged(rows, state.prototypes)
 
-    def _distances(self, block: Rows, prototypes: np.ndarray) -> np.ndarray:
+    def _squared_to(self, block: Rows, prototypes: np.ndarray) -> np.ndarray:
         return block.distances(prototypes)
 
     def _judge(self, rows: Rows, prototypes: np.ndarray) -> list[np.ndarray]:
@@ -155,11 +155,11 @@ class Clusterer(ClusterMixin, PrototypeModel):
 
     def _finish(self, rows: Rows, state: State, b: np.ndarray) -> dict[str, Any]:
         membership, labels = self._judge(rows, b)
-        inertia = rows.total(self._nearest(rows, b)[1])
+        inertia = rows.total(self._nearest_to(rows, b)[1])
         return {"membership": membership, "labels": labels, "inertia": inertia}
 
     def _problem(self, rows: Rows, results: dict[str, Any]) -> str | None:
-        b, causes = results["cluster_centers"], self._crisp
+        b, causes = results["cluster_centers"], self._crisp_at
         found = np.count_nonzero(rows.sizes(results["labels"], len(b)))
         if causes and _have_merged(rows, b):
             used = ", ".join(f"{name}={getattr(self, name):.4g}" for name in causes)

@@ -1,4 +1,4 @@
-"""Fuzzy c-means, with a power and with entropy."""
+"""Fuzzy c-means, with a power and with entropy. `kmeans.follow` takes the means."""
 
 from typing import Any
 

@@ -94,19 +94,20 @@ class KMeans(Clusterer):
         if "tol" in auto:
             rough = 0.01 * min(len(rows) / 20_000, 1) / rows.X.shape[1] ** 0.5
             self.tol = rough if searches else 1e-5
-        self._check(rows, "auto")
-        self._crisp, pilot = {}, pilot_for(self, rows, rng)
+        self._check_shared(rows, "auto")
+        self._crisp_at, pilot = {}, pilot_for(self, rows, rng)
         return Plan(lambda: [pilot.search()]) if searches else Plan(pilot.starts)
 
     def _finish(self, rows: Rows, state: State, b: np.ndarray) -> dict[str, Any]:
-        labels = state.assign(b.astype(np.float64))[0]  # float32 has rounded them
-        squared = rows.distances_from(b, labels)
-        return {"labels": labels, "inertia": rows.total(squared)}
+        self._found = labels = state.assign(b.astype(float))[0]  # b may be rounded
+        inertia = rows.total(rows.distances_from(b, labels))
+        return {"labels": labels.copy(), "inertia": inertia}
 
     @cached_property
     def membership_(self) -> np.ndarray:
         """Made on first use: with many clusters it would take as long as the fit."""
-        return one_hot(self.labels_, len(b := self._fit[1]), b.dtype)
+        method, b = self._fit
+        return one_hot(method._found, len(b), b.dtype)
 
 
 def pilot_for(method: Clusterer, rows: Rows, rng: np.random.Generator) -> Pilot:

@@ -106,8 +106,8 @@ class Pilot:
         """Return a start from which k-means reaches a low minimum of J."""
         rows, rng, C = self.rows, self.rng, self.method.n_clusters
         size, guess = _size(rows, C), None
-        if len(rows) > size:
-            few = rows[rows.order[:: 4 * len(rows) // size]]
+        if len(rows.order) > size:
+            few = rows[rows.order[:: 4 * len(rows.order) // size]]
             guess = _seeded(few, min(C, 128), rng)
         with progress(self.method, None, "start") as tick:
             best, *others = self._trials(sample(rows, size, guess, rng.uniform()), tick)
@@ -173,8 +173,7 @@ def sample(rows: Rows, size: int, guess: Any, offset: float = 0.5) -> Rows:
     Half the chance goes by a row's cost at the prototypes ``guess``, and half evenly to
     their clusters. So a few rows that deserve a prototype are all but sure to be drawn.
     """
-    order = rows.order[rows.weighted()[rows.order] > 0]
-    if len(order) <= size:
+    if len(order := rows.order) <= size:
         return rows[order]
     labels, costs = nearest(rows, guess)
     sizes = rows.sizes(labels, 0)

@@ -104,17 +104,17 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
     def predict(self, X: Any) -> np.ndarray:
         """Return each row's cluster or node, with shape (n,)."""
         method, rows, prototypes = judging(self, X)
-        return method._labels(rows, prototypes)
+        return method._labels_at(rows, prototypes)
 
     def score_samples(self, X: Any) -> np.ndarray:
         """Return minus each row's squared distance to its nearest prototype."""
         method, rows, prototypes = judging(self, X)
-        return -method._nearest(rows, prototypes)[1]
+        return -method._nearest_to(rows, prototypes)[1]
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Return the sum of ``score_samples``. It always favours more prototypes."""
         method, rows, prototypes = judging(self, X, sample_weight)
-        return -rows.total(method._nearest(rows, prototypes)[1])
+        return -rows.total(method._nearest_to(rows, prototypes)[1])
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_fit")
@@ -134,16 +134,16 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
                 "BatchSOM, TypeIIRoughCMeans and the other methods do."
             )
         rng = own_generator(self.random_state)
-        method = self._with(**copy.deepcopy(self.get_params(deep=False)), _settled={})
+        method = self._with(**copy.deepcopy(self.get_params(deep=False)), _used={})
         rows = read_rows(self, X, sample_weight, gaps=self._takes_gaps, training=True)
         plan = method._prepare(rows, rng)
-        self._publish(copy.deepcopy(method._settled))
+        self._publish(copy.deepcopy(method._used))
         return method, rows, plan
 
     def _steps(self, method: Self, rows: Rows, plan: Plan) -> Iterator[State]:
         def retry(rows: Rows, state: State) -> bool:
             if again := plan.retry(rows, state):
-                self._publish(copy.deepcopy(method._settled))
+                self._publish(copy.deepcopy(method._used))
             return again
 
         state = yield from best_run(method, rows, Plan(plan.starts, retry))
@@ -178,7 +178,7 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
 
     def _use(self, **values: Any) -> None:
         """Fit with these values, and report each under its name and an underscore."""
-        self.__dict__.update(values, _settled=self._settled | values)
+        self.__dict__.update(values, _used=self._used | values)
 
     def _begin(self, rows: Rows, prototypes: np.ndarray) -> State:
         """Return the state of a run that starts from these prototypes."""
@@ -207,11 +207,11 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         """Describe what the user should know about the results, if anything."""
         return None
 
-    def _nearest(self, rows: Rows, prototypes: np.ndarray) -> list[np.ndarray]:
+    def _nearest_to(self, rows: Rows, prototypes: np.ndarray) -> list[np.ndarray]:
         return nearest(rows, prototypes)
 
-    def _labels(self, rows: Rows, prototypes: np.ndarray) -> np.ndarray:
-        return self._nearest(rows, prototypes)[0]
+    def _labels_at(self, rows: Rows, prototypes: np.ndarray) -> np.ndarray:
+        return self._nearest_to(rows, prototypes)[0]
 
 
 def fit_unweighted(self: Any, X: Any, y: Any = None, **refused: Any) -> Any:

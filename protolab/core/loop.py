@@ -121,21 +121,15 @@ def is_lower(J: float, best: float) -> bool:
     return best - 1e-11 * abs(best) > J
 
 
-def typical(lengths: np.ndarray, weights: Any = None) -> float:
-    """Return the geometric mean of those lengths that are not 0.
-
-    A few huge ones have little say, and unlike a median it never jumps.
-    """
-    weights = (lengths > 0) * (1.0 if weights is None else weights)
-    logs = np.log(np.where(lengths > 0, lengths, 1))
-    return float(np.exp(weights @ logs / weights.sum())) if weights.any() else 0.0
-
-
 def spread(rows: Rows, prototypes: np.ndarray) -> float:
-    """Return the scale: the typical distance from a row to its nearest prototype."""
-    if (step := len(rows) // limits.SAMPLE_ROWS) > 1:
-        rows = rows[rows.order[::step]]
-    return typical(nearest(rows, prototypes)[1], rows.weights) ** 0.5
+    """Return the scale: the median of the clusters' geometric mean radii."""
+    if len(rows) >= 2 * limits.SAMPLE_ROWS:
+        rows = rows[rows.order[:: len(rows.order) // limits.SAMPLE_ROWS or 1]]
+    labels, squared = nearest(rows, prototypes)
+    logs = np.log(np.where(squared, squared, 1)) / 2
+    sums, sizes = (rows.sizes(labels, 0, x) for x in (logs, squared > 0))
+    radii = np.exp(sums[sizes > 0] / sizes[sizes > 0])
+    return float(np.median(radii)) if len(radii) else 0.0
 
 
 def at_rest(change: float, tol: float, state: State, scale: Callable) -> bool:

@@ -168,11 +168,12 @@ class Rows:
 
     @cached_property
     def order(self) -> np.ndarray:
-        """The rows' indices, by distance from the mean, with ties broken by a slant.
+        """The rows that have weight, by distance from the mean. A slant breaks ties.
 
-        The rows come out alike however they are listed, shifted, turned or scaled.
+        They come out alike however they are listed, shifted, turned or scaled.
         """
-        return self._sorted(self.mean, outward=1e8)
+        order = self._sorted(self.mean, outward=1e8)
+        return order if self.weights is None else order[self.weights[order] > 0]
 
     def _sorted(self, origin: np.ndarray, outward: float) -> np.ndarray:
         slant = np.random.default_rng(0).normal(size=len(origin))

@@ -8,7 +8,7 @@ import numpy as np
 
 from protolab._fast.nearest import nearest
 from protolab.core.estimator import PrototypeModel, judging
-from protolab.core.loop import Plan, State, typical
+from protolab.core.loop import Plan, State
 from protolab.core.rows import Rows, middle_of
 from protolab.core.validation import (
     check_choice,
@@ -53,7 +53,7 @@ class Map(PrototypeModel):
         return method._positions(rows, prototypes).astype(rows.X.dtype)
 
     def _positions(self, rows: Rows, prototypes: np.ndarray) -> np.ndarray:
-        return self._lattice.nodes[self._labels(rows, prototypes)]
+        return self._lattice.nodes[self._labels_at(rows, prototypes)]
 
     def _start(self, rows: Rows) -> np.ndarray:
         """Lay out the lattice, and return the prototypes that ``init`` names."""
@@ -71,7 +71,7 @@ class Map(PrototypeModel):
         return flat_sheet(rows, lattice)
 
     def _finish(self, rows: Rows, state: State, b: np.ndarray) -> dict[str, Any]:
-        labels = self._labels(rows, b)
+        labels = self._labels_at(rows, b)
         placed = getattr(state, "positions", self._lattice.nodes[labels])
         return {"labels": labels, "embedding": placed.astype(rows.X.dtype)}
 
@@ -114,6 +114,16 @@ def flat_sheet(rows: Rows, lattice: Lattice) -> np.ndarray:
     (variances, axes), extent = rows.principal_axes(2), lattice.nodes.max(axis=0)
     sides = (lattice.nodes / np.where(extent, extent, 1))[:, np.argsort(-extent)]
     return rows.mean + (2 * sides * np.sqrt(variances)) @ axes
+
+
+def typical(lengths: np.ndarray, weights: Any = None) -> float:
+    """Return the geometric mean of those lengths that are not 0.
+
+    A few huge ones have little say, and unlike a median it never jumps.
+    """
+    weights = (lengths > 0) * (1.0 if weights is None else weights)
+    logs = np.log(np.where(lengths > 0, lengths, 1))
+    return float(np.exp(weights @ logs / weights.sum())) if weights.any() else 0.0
 
 
 def check_rankable(rows: Rows) -> None:

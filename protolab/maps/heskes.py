@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from protolab._fast.nearest import Nearest
+from protolab._fast.nearest import Nearest, nearest
 from protolab.cmeans.kmeans import follow
 from protolab.core.estimator import judging
-from protolab.core.loop import Plan, State, spread
+from protolab.core.loop import Plan, State
 from protolab.core.rows import Rows, Sums
 from protolab.core.validation import check_choice, check_number, last_step
-from protolab.maps.base import ScheduledMap, decayed
+from protolab.maps.base import ScheduledMap, decayed, typical
 from protolab.maps.batch_som import spread_over
 from protolab.maps.lattice import Lattice
 from protolab.maps.start import Ordered
@@ -37,7 +37,7 @@ class HeskesSOM(ScheduledMap):
 
     A node's cost includes its neighbours' distances, so rows flee from any node that
     lies next to a far group. ``sigma="auto"`` therefore starts from the batch SOM's
-    map, and is the narrower the more of the data's variance lies in wide gaps.
+    map, unless ``init`` is an array, and is the narrower the wider that map's gaps are.
 
     Parameters
     ----------
@@ -72,7 +72,7 @@ class HeskesSOM(ScheduledMap):
         shares = Sums(won.mass / total, won.moment / total)
         state.sums, state.objective = spread_over(lattice, shares, sigma), won.cost
 
-    def _labels(self, rows: Rows, prototypes: np.ndarray) -> np.ndarray:
+    def _labels_at(self, rows: Rows, prototypes: np.ndarray) -> np.ndarray:
         settings = self._lattice, self.sigma[1], self.normalize
         return local_errors(rows, prototypes, *settings).each()[0]
 
@@ -82,14 +82,15 @@ class HeskesSOM(ScheduledMap):
         if not auto:
             return plan
         start = Ordered(self, rows, *plan.starts())
-        b = start.prototypes
-        longest = (
-            (np.diff(b[self._lattice.edges()], axis=1) ** 2).sum(-1).max(initial=0)
-        )
-        # One step away, h times the longest link is a typical squared distance.
-        ratio = longest / (spread(start.rows, b) ** 2 or np.inf)
-        self._use(sigma=(float(max(2 * np.log1p(ratio), 4) ** -0.5),) * 2)
-        return Plan(lambda: [start.prototypes])
+        b, some = start.prototypes, start.rows
+        longest = (np.diff(b[self._lattice.edges()], axis=1) ** 2).sum(2).max(initial=0)
+        # One step away, h times the longest link is about a typical squared distance.
+        ratio = longest / (typical(nearest(some, b)[1], some.weights) or np.inf)
+        last = float(max(2 * np.log1p(ratio), 4) ** -0.5)
+        named = isinstance(self.init, str)  # or else it may still need putting in order
+        first = last if named else max(self.sigma[0] * start.share**2, last)
+        self._use(sigma=(first, last))
+        return Plan(lambda: [b]) if named else plan
 
 
 def heskes_winners(

@@ -68,16 +68,11 @@ class Lattice:
         """
         grid = _gaussian(self.across, sigma) @ self.on_grid(values)
         flat = _gaussian(self.down, sigma) @ grid.reshape(len(self.down), -1)
-        if flat.size == values.size:
-            return flat.reshape(values.shape)
         return flat.reshape(grid.shape)[self.cells]
 
     def on_grid(self, values: np.ndarray) -> np.ndarray:
         """Lay a (C, k) table out as (down, across, k), with 0 between the nodes."""
-        shape = len(self.down), len(self.across), values.shape[1]
-        if shape[:2] == self.shape:
-            return values.reshape(shape)
-        grid = np.zeros(shape)
+        grid = np.zeros((len(self.down), len(self.across), values.shape[1]))
         grid[self.cells] = values
         return grid
 

@@ -8,8 +8,9 @@ from protolab._fast import limits
 from protolab._fast.nearest import Nearest, nearest
 from protolab.cmeans.kmeans import means
 from protolab.cmeans.start import sample
-from protolab.core.loop import ending, typical
+from protolab.core.loop import ending
 from protolab.core.rows import Rows
+from protolab.maps.base import typical
 from protolab.maps.batch_som import BatchSOM
 
 _WIDE = 3  # a gap is closed to this many times the typical one
@@ -29,7 +30,7 @@ class Ordered:
 
     def __init__(self, method: Any, rows: Rows, start: np.ndarray) -> None:
         som = BatchSOM(method.shape, topology=method.topology, init=start)
-        som, self.rows = som._with(_settled={}), map_sample(rows, len(start))
+        som, self.rows = som._with(_used={}), map_sample(rows, len(start))
         som._prepare(self.rows, np.random.default_rng(0))
         som.verbose = method.verbose
         self.prototypes = ending(som, self.rows, start, "start").prototypes

@@ -15,7 +15,7 @@ from protolab.metrics.views import lattice_of
 def quantization_error(X: Any, fitted: Any) -> float:
     """Return the mean distance from a row to the nearest prototype of ``fitted``."""
     method, rows, prototypes = judging(*last_step(fitted, X))
-    return float(np.sqrt(method._nearest(rows, prototypes)[1]).mean())
+    return float(np.sqrt(method._nearest_to(rows, prototypes)[1]).mean())
 
 
 def topographic_error(X: Any, fitted_map: Any, diagonal: bool = True) -> float:

@@ -62,7 +62,7 @@ class NeighbourhoodClusterer(Clusterer, shares=REGIONS):
     _takes_gaps = _has_objective = False
 
     def _prepare(self, rows: Rows, rng: np.random.Generator) -> Plan:
-        self._check(rows)
+        self._check_shared(rows)
         return self._plan(pilot_for(self, rows, rng))
 
     def _settle(self, pilot: Pilot) -> dict[str, float]:
@@ -78,9 +78,9 @@ class NeighbourhoodClusterer(Clusterer, shares=REGIONS):
         known, near = self._granules, self._granules.finder.within(rows.X)
         votes = known.votes(nearest(self._voters, prototypes)[0], len(prototypes))
         u = _shared(near @ votes, rows, prototypes)
-        return [u, self._labels(rows, prototypes, near)]
+        return [u, self._labels_at(rows, prototypes, near)]
 
-    def _labels(self, rows: Rows, prototypes: np.ndarray, near: Any = None) -> Any:
+    def _labels_at(self, rows: Rows, prototypes: np.ndarray, near: Any = None) -> Any:
         """``near`` has the rows' neighbours, if they are known."""
         return nearest(rows, prototypes)[0]
 

@@ -90,7 +90,7 @@ class RoughNonMetricModel(PairClusterer):
         if self.metric == "sqeuclidean":
             return super()._prepare(rows, rng)
         space = Dissimilarities(rows.X)
-        self._check(rows)
+        self._check_shared(rows)
         # Plan the fit of vectors that have these distances, and carry it over.
         vectors, given = Rows(classical_scaling(rows.X)), self.init
         if not (named := isinstance(given, str)):  # find the points at those distances
@@ -103,14 +103,14 @@ class RoughNonMetricModel(PairClusterer):
             retry,
         )
 
-    def _distances(self, block: Rows, prototypes: np.ndarray) -> np.ndarray:
+    def _squared_to(self, block: Rows, prototypes: np.ndarray) -> np.ndarray:
         if isinstance(self._space, Dissimilarities):
             return self._space.to_means(block.X, self._sums)
         return block.distances(prototypes)
 
-    def _nearest(self, rows: Rows, prototypes: np.ndarray) -> list[np.ndarray]:
+    def _nearest_to(self, rows: Rows, prototypes: np.ndarray) -> list[np.ndarray]:
         b = prototypes
-        return rows.gather(lambda x: smallest(self._distances(x, b))[:2], len(b))
+        return rows.gather(lambda x: smallest(self._squared_to(x, b))[:2], len(b))
 
     def _finish(self, rows: Rows, state: State, b: np.ndarray) -> dict[str, Any]:
         if isinstance(self._space, Dissimilarities):

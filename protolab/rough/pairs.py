@@ -95,7 +95,7 @@ class PairClusterer(Clusterer, shares=objectives.OBJECTIVES):
         return float(pairs @ self._terms[:2] + state.sums.cost)
 
     def _prepare(self, rows: Rows, rng: np.random.Generator) -> Plan:
-        self._check(rows)
+        self._check_shared(rows)
         self._space = Vectors(origin := middle_of(rows.X))
         self._guard = 1e-12 * len(rows) * spread(rows, origin[None]) ** 2
         return self._plan(pilot_for(self, rows, rng))
@@ -191,7 +191,7 @@ class PairClusterer(Clusterer, shares=objectives.OBJECTIVES):
 
         return rows.gather(work, 4 * len(prototypes))
 
-    def _labels(self, rows: Rows, prototypes: np.ndarray) -> np.ndarray:
+    def _labels_at(self, rows: Rows, prototypes: np.ndarray) -> np.ndarray:
         return self._judge(rows, prototypes)[1]
 
     def _finish(self, rows: Rows, state: State, b: np.ndarray) -> dict[str, Any]:

@@ -67,15 +67,15 @@ class RoughCMeans(CMeans, shares=REGIONS):
     lower_weight: float | None = None
 
     crisp = {"alpha": 1.0, "beta": 0.0}
-    _retries = 0
+    _retries = 0  # so these are only named in a warning
 
     def memberships(self, squared: np.ndarray) -> np.ndarray:
         upper = possible(squared, self.alpha, float(self.beta), self.p)
         return shares(upper.astype(float))
 
-    def _sums(self, block: Rows, prototypes: np.ndarray) -> Sums:
+    def _sums_at(self, block: Rows, prototypes: np.ndarray) -> Sums:
         if self.lower_weight is None:
-            return super()._sums(block, prototypes)
+            return super()._sums_at(block, prototypes)
         return region_sums(self.memberships(block.distances(prototypes)) > 0, block)
 
     def _follow(self, rows: Rows, state: State) -> None:

@@ -99,6 +99,6 @@ class RoughMembershipCMeans2(NeighbourhoodClusterer):
         state.labels, state.sums = state.assign(state.prototypes)
         state.objective = float(state.sums.cost + self._scatter)
 
-    def _labels(self, rows: Rows, prototypes: np.ndarray, near: Any = None) -> Any:
+    def _labels_at(self, rows: Rows, prototypes: np.ndarray, near: Any = None) -> Any:
         near = self._granules.finder.within(rows.X) if near is None else near
         return nearest(Rows(smoothed(self._granules, rows.X, near)[0]), prototypes)[0]

@@ -135,3 +135,18 @@ def test_an_auto_value_can_be_read_during_each_run():
     rows[2000:, 0] += 8
     model = pl.FuzzyCMeans(2, random_state=0)
     assert {step.run: model.m_ for step in model.iter_fit(rows)} == {0: 2, 1: 1.5}
+
+
+@pytest.mark.parametrize("method", [pl.FuzzyCMeans, pl.EntropyFuzzyCMeans])
+def test_a_heap_of_copies_does_not_tighten_the_tolerance(method):
+    rows = np.vstack([np.zeros((3000, 2)), 5 * X + 60])
+    loose, exact = (method(4, tol=tol, init=rows[-301::100]) for tol in (0.01, 0))
+    assert loose.fit(rows).n_iter_ < exact.fit(rows).n_iter_ / 2
+
+
+def test_rows_of_no_weight_have_no_say_in_the_tolerance():
+    rows, weights = make_blobs(12_000, random_state=0), np.zeros(12_000)
+    weights[::1500] = 1
+    model = pl.FuzzyCMeans(2, m=2, init=rows[:2], tol=0.1)
+    expected = clone(model).fit(rows[::1500]).n_iter_
+    assert model.fit(rows, sample_weight=weights).n_iter_ == expected

@@ -117,3 +117,7 @@ def test_one_number_is_a_constant_sigma(method):
     one, two = (method((4, 5), sigma=s, random_state=0).fit(X) for s in (1, (1, 1)))
     assert_array_equal(one.cluster_centers_, two.cluster_centers_)
     assert one.sigma_ == (1, 1)
+
+
+def test_every_map_starts_from_a_given_array(som):
+    assert_array_equal(next(som.set_params(init=X[:20]).iter_fit(X)).prototypes, X[:20])
