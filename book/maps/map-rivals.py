@@ -656,13 +656,14 @@ claim(
     f"Our {n_tables} tables, rivals and rules are our own, so this tests the conclusion and "
     "does not repeat the experiment. Among the four lattice maps and PCA, SOM-OLP's mean "
     f"rank in order is {without_tsne['SOM-OLP'].mean():.2f}, and STVQ's is "
-    f"{without_tsne['STVQ'].mean():.2f}. That lead could be chance, since STVQ is ahead on "
-    f"{wins['STVQ']} of the tables, and differs by {spread(gaps['STVQ'])}. Besides, SOM-OLP had "
+    f"{without_tsne['STVQ'].mean():.2f}. That lead is narrow: STVQ is ahead on "
+    f"{wins['STVQ']} of the tables, and differs by {spread(gaps['STVQ'])}, an "
+    "interval that only just clears zero. Besides, SOM-OLP had "
     f"this book's annealed start, which tuning chose in {annealed_share:.0%} of "
     f"the trials. GTM differs by {spread(gaps['GTM'])}, and the batch SOM by "
     f"{spread(gaps['Batch SOM'])}.",
     computed=[without_tsne.mean().idxmin() == "SOM-OLP", *signs("order").iloc[:4]],
-    expected=[True, 0, -1, -1, -1],
+    expected=[True, -1, -1, -1, -1],
     verdict="holds with a qualification",
     source="Ubukata, Notsu and Honda (2026)",
     kind="experiment",
@@ -733,8 +734,8 @@ lead("wide_order").apply(interval).set_axis(["mean", "low", "high"]).T.round(3)
 # and we drew up every method's list after pilot runs on these same tables, some of which also
 # helped to choose SOM-OLP's defaults. The tables are well-known ones and no random sample, so
 # an interval shows how consistent a difference is among them. And with so many intervals, one
-# that only just clears zero may do so by chance, a warning that applies to SOM-OLP's leads over
-# STVQ and GTM on new rows.
+# that only just clears zero may do so by chance, a warning that applies to SOM-OLP's lead over
+# STVQ, and to its lead over GTM on new rows.
 #
 # Equal numbers of settings are not equal effort either, since SOM-OLP ran to convergence while
 # the other lattice maps had 60 iterations. And a method that often chooses the end of its list
@@ -906,8 +907,8 @@ assert 0 < shortfalls[-1] < shortfalls[0] / 100
 #   surrogate, and GTM gets order by allowing only smooth sheets.
 # - Summing over the points before smoothing removes STVQ's $O(nC^2)$, so the work in an
 #   iteration is no reason to prefer SOM-OLP.
-# - In our study, SOM-OLP and STVQ could not be told apart in order. At five neighbours, SOM-OLP
-#   was clearly ahead of GTM, the batch SOM and PCA.
+# - At five neighbours, SOM-OLP was ahead of STVQ in order by a margin that could be chance, and
+#   clearly ahead of GTM, the batch SOM and PCA.
 # - For one picture of near neighbours, t-SNE was better than all of them. Choose SOM-OLP or STVQ
 #   when you also want prototypes to look at, or a map on which to place new rows. On those rows
 #   SOM-OLP led by a small margin in order, and STVQ in quantization.
