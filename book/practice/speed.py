@@ -285,7 +285,7 @@ race_table(fits, "Our result", result)
 # hundreds of prototypes, and store only its number. *Components* are the principal components
 # of the Fashion pictures, and *pixels* are the colours of one photograph. With so many
 # clusters a search gains little, so it is kept short. Faiss stops well before its prototypes are at rest,
-# and `tol=0.2` makes ours do likewise.
+# and `tol=0.15` makes ours do likewise.
 
 # %%
 race_table(stored["many"], "Our result", result)

@@ -133,13 +133,15 @@ class Assignment:
         self.margins[at], self.spans[at] = other * (1 - 1e-9) - own, other + own
 
     def _amend(self, search: Nearest) -> bool:
-        """Measure only the rows in doubt, and say whether the sums are still sound."""
+        """Measure only the rows in doubt, if that is quick and safe."""
         rows, b, labels = self.rows, search.b, self.labels
         squares = (b - self.before) ** 2
         steps = np.sqrt(squares.sum(axis=1))
         np.maximum.at(self.reach, labels[self.measured], self.spans[self.measured])
         self.reach += steps
         doubtful = self.measured = _use_up(self.margins, labels, b, steps, self.reach)
+        if len(doubtful) > limits.MARGIN_SHARE * len(rows):
+            return False
 
         def work(part: slice) -> tuple[np.ndarray, ...]:
             own, costs, others = search(rows[at := doubtful[part]])

@@ -139,7 +139,7 @@ class Pilot:
             if afresh := failures % 2:
                 start = _seeded(some, C, rng)
             else:
-                grown = _grown(some, ends[0].prototypes, C + C // 3 + 1, rng)
+                grown = _grown(some, ends[0].prototypes, C + min(C // 3, 63) + 1, rng)
                 start = _merged(some, self._trial(some, grown, 2), C, rng)
             end = self._trial(some, start)
             gain = 1 - end.objective / ends[0].objective
@@ -269,8 +269,7 @@ def _merged(rows: Rows, state: State, count: int, rng: Any) -> np.ndarray:
     costs = np.array([merging_costs(b, mass, c) for c in range(len(b))])
     kept = np.ones(len(b), dtype=bool)
     for _ in range(len(b) - count):
-        cheapest = np.argmax(costs <= costs.min() * (1 + 1e-9))  # the first of a tie
-        c, k = divmod(int(cheapest), len(b))
+        c, k = sorted(divmod(int(costs.argmin()), len(b)))
         mass[c] += mass[k]
         b[c] += mass[k] / mass[c] * (b[k] - b[c])
         kept[k], costs[k], costs[:, k] = False, np.inf, np.inf

@@ -17,6 +17,7 @@ ROUNDING = {
     "PRODUCT_PROTOTYPES": (2, 99),
     "PRODUCT_WORK": (0, 2**60),
     "MARGIN_WORK": (0, 2**60),
+    "MARGIN_SHARE": (0, 1),
     "SPARSE_FEATURES": (0, 99),
     "TREE_FEATURES": (0, 99),
 }

@@ -83,8 +83,8 @@ def many_clusters():
             yield Race(f"k-means, {size}", ours, {ONE: one}, **scored)
             if X is parts:
                 rivals = {"Faiss": Rival(partial(_faiss, X, C), 2, same=False)}
-                ours = _seeded(pl.KMeans, X, C, tol=0.2)
-                yield Race(f"k-means at `tol=0.2`, {size}", ours, rivals, **scored)
+                ours = _seeded(pl.KMeans, X, C, tol=0.15)
+                yield Race(f"k-means at `tol=0.15`, {size}", ours, rivals, **scored)
     X = parts[:5000].astype(float)
     rivals = {"our k-means": Rival(_seeded(pl.KMeans, X, 50), 1 / 4, same=False)}
     ours = _seeded(pl.FuzzyCMeans, X, 50)
