@@ -139,7 +139,7 @@ class Pilot:
             if afresh := failures % 2:
                 start = _seeded(some, C, rng)
             else:
-                grown = _grown(some, ends[0].prototypes, C + min(C // 3, 63) + 1, rng)
+                grown = _grown(some, ends[0].prototypes, min(C // 3 + 1, 64), rng)
                 start = _merged(some, self._trial(some, grown, 2), C, rng)
             end = self._trial(some, start)
             gain = 1 - end.objective / ends[0].objective
@@ -239,13 +239,13 @@ def _seeded(rows: Rows, C: int, rng: np.random.Generator) -> np.ndarray:
 
 
 def _grown(rows: Rows, b: np.ndarray, count: int, rng: Any) -> np.ndarray:
-    """Add prototypes, each the one among some candidates that saves most.
+    """Add ``count`` prototypes, each the one among some candidates that saves most.
 
     A candidate lies on a costly row, or part of the way there from that row's
     prototype: in many dimensions, a row is nearer to that than to any other row.
     """
     (labels, costs), homes = nearest(rows, b), b
-    while more := min(count - len(b), 32):
+    while more := min(len(homes) + count - len(b), 32):
         at = _drawn_by(rows.weighted(costs), rng.uniform(size=16 + 4 * more))
         home, shares = homes[labels[at]], 0.5 ** (np.arange(len(at)) % 4)[:, None]
         offered = home + shares * (rows[at].filled(home) - home)

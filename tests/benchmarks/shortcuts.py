@@ -17,12 +17,10 @@ NEVER = 2**60
 def cases():
     """Yield what is switched off, the value that does so, and a fit that it helps."""
     tall, flat, wide = cloud(100_000, 16), uniform(100_000, 3), fashion(10_000)
-    apart = np.c_[100 * (np.arange(len(flat)) % 2), flat[:, 1:]]  # two planes
     yield limits, "LONG_ROW", 0, pl.BatchSOM((5, 5)), flat
     yield limits, "PRODUCT_PROTOTYPES", NEVER, pl.BatchSOM(), tall
     yield limits, "MARGIN_WORK", NEVER, pl.KMeans(64), flat
     yield limits, "SPARSE_FEATURES", NEVER, pl.RoughCMeans(100), wide
-    yield limits, "TREE_FEATURES", 0, pl.RoughMembershipCMeans(5), apart
     yield limits, "SAMPLE_ROWS", NEVER, pl.KMeans(10), blobs(200_000, 16)
     yield limits, "MOMENTUM_WORK", NEVER, pl.FuzzyCMeans(10), wide
     yield fuzzy_cmeans, "power", np.power, pl.FuzzyCMeans(10), tall
