@@ -115,9 +115,7 @@ class Clusterer(ClusterMixin, PrototypeModel):
         starts = partial(pilot.starts, self._has_objective)
         named, own = isinstance(self.init, str), pilot if self._follows_pilot else None
         drawn = named and self.init != "k-means"
-        n, d = (
-            pilot.rows.X.shape
-        )  # a membership, and a row, each have a cost of their own
+        n, d = pilot.rows.X.shape  # a membership and a row each cost something too
         large = n * (self.n_clusters * (d + 16) + 256) > limits.MOMENTUM_WORK
         if not (named and self._memoryless and (drawn or large)):
             return Plan(starts, partial(self._narrow, None if drawn else own))
