@@ -287,7 +287,7 @@ race_table(fits, "Our result", result)
 # clusters a search gains little, so it is kept short. Faiss stops well before its prototypes are at rest,
 # and `tol=0.15` makes ours do likewise.
 
-# %%
+# %% tags=["hide-input"]
 race_table(stored["many"], "Our result", result)
 
 # %% [markdown]
