@@ -47,7 +47,7 @@ FAR = {
     "som-olp gamma=100.0 lam=0.05": ["Measured and predicted", "they remain gains"],
     "som-olp gamma=0.0": [r"100% at $\lambda = 0.02$", "each can make a valley"],
     "real-maps side=8 n_neighbors=40 seed=3": [
-        "1.2 times on the map",
+        "1.1 times on the map",
         "crosses any gap in a few nodes",
     ],
     "map-rivals sigma=5 lam=100": ["with σ = 5 and λ = 100 for STVQ"],
