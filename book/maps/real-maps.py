@@ -486,9 +486,9 @@ show(
 )
 
 # %% [markdown]
-# The groups keep their shapes because the [default](../reference/defaults.md#som-olp) $\lambda$
-# ignores wide gaps. One $\lambda$ must still serve them all, so to see the detail inside a
-# group that is much tighter than the rest, map it by itself.
+# A group can lose its shape too: the middle one is round, but the map stretches it. The
+# [default](../reference/defaults.md#som-olp) $\lambda$ ignores wide gaps, so each group has room
+# for its detail. One $\lambda$ must still serve them all, so map a much tighter group by itself.
 #
 # ### A score can't choose the units
 #
