@@ -49,6 +49,7 @@ parts:
       - file: book/reference/running
       - file: book/reference/grading
       - file: book/reference/labs
+      - file: book/reference/slides
       - file: book/reference/api
       - file: book/reference/defaults
       - file: book/reference/notation

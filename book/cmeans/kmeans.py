@@ -1,8 +1,8 @@
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # k-means
 #
-# You have a few hundred points and no labels, and you may keep just three points to
-# stand for them all. Which three?
+# <span>You have a few hundred points and no labels, and you may keep just three points to
+# stand for them all. Which three?</span>
 #
 # Those stand-ins are called **prototypes** (or centroids, or code vectors), and this book is
 # about learning them. We begin with k-means, because it is the simplest way and sets the
@@ -52,7 +52,7 @@ if seed < 0:
 X = datasets.load_blobs()  # one point in each row
 model = KMeans(n_clusters, random_state=seed).fit(X)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "k-means: a few prototypes stand for all the points", "lecture": true}
 show(
     plot.side_by_side(X, {"The data": None, "What k-means finds": model}, height=3.5),
     f"Left: {len(X)} points with no labels. Right: the prototypes, drawn as stars. "
@@ -60,20 +60,23 @@ show(
     talk="Groups of points, each summed up by a prototype",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Points, prototypes and memberships"}
 # ## One number for the fit
 #
-# There are $n$ points $x_1, \dots, x_n$, each a vector of $d$ features. We want $C$
-# prototypes $b_1, \dots, b_C$ in the same space. The points that share a prototype form
+# <span>There are $n$ points $x_1, \dots, x_n$, each a vector of $d$ features.</span>
+#
+# <span>We want $C$ prototypes $b_1, \dots, b_C$ in the same space.</span>
+# The points that share a prototype form
 # a **cluster**.
 #
-# To record who goes where, give point $i$ a **membership** $u_{ci}$ in each cluster
-# $c$. It is 1 for the point's own cluster and 0 for the others. Such all-or-nothing
+# <span>To record who goes where, give point $i$ a **membership** $u_{ci}$ in each cluster
+# $c$. It is 1 for the point's own cluster and 0 for the others.</span> Such all-or-nothing
 # memberships are called **crisp**, or hard, and the number of a point's cluster is its
 # **label**.
-#
-# Replacing $x_i$ by $b_c$ makes an error, which we measure by the squared distance
-# $\|x_i - b_c\|^2$. Add up the errors that we really make:
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "One number says how well the prototypes fit", "lecture": true}
+# <span>Replacing $x_i$ by $b_c$ makes an error, which we measure by the squared distance
+# $\|x_i - b_c\|^2$.</span> Add up the errors that we really make:
 #
 # $$
 # J = \sum_{i=1}^{n} \sum_{c=1}^{C}
@@ -82,39 +85,43 @@ show(
 # $$
 #
 # $J$ is the **objective**, also called the cost, the distortion, the inertia or the
-# **within-cluster sum of squares**. Clustering now means choosing $u$ and $b$ to make it
-# small. We can't try every $u$, because there are $C^n$ of them. But if either $u$ or $b$
+# **within-cluster sum of squares**. <span>Clustering now means choosing $u$ and $b$ to make it
+# small.</span> We can't try every $u$, because there are $C^n$ of them. But if either $u$ or $b$
 # is held fixed, the best value of the other is easy to find.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Two updates
 #
 # ### Fix the prototypes, choose the memberships
 #
-# Since point $i$ appears only in its own term, $\sum_c u_{ci}\|x_i - b_c\|^2$, each
-# point can choose alone. Its single 1 picks one of $C$ squared distances, and the best
+# <span>Since point $i$ appears only in its own term, $\sum_c u_{ci}\|x_i - b_c\|^2$, each
+# point can choose alone.</span> Its single 1 picks one of $C$ squared distances, and the best
 # pick is the smallest:
 #
 # $$
 # u_{ci} = 1 \;\text{ for }\; c = \arg\min_k \|x_i - b_k\|^2 .
 # $$
 #
-# **Each point joins its nearest prototype.** A tie may go either way without changing
+# <span>**Each point joins its nearest prototype.**</span> A tie may go either way without changing
 # $J$, so we give it to the lowest index. The part of the space that is nearest to one
 # prototype is called its **Voronoi cell**.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Fix the memberships, choose the prototypes
 #
-# Prototype $b_c$ appears only in its own term, $\sum_i u_{ci}\|x_i - b_c\|^2$, and one
-# identity shows where that term is least.
-#
+# <span>Prototype $b_c$ appears only in its own term, $\sum_i u_{ci}\|x_i - b_c\|^2$, and one
+# identity shows where that term is least.</span>
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
 # ### The mean identity
 #
-# Call the cluster's size $n_c$ and its mean $\bar x_c$:
+# <span>Call the cluster's size $n_c$ and its mean $\bar x_c$:</span>
 #
 # $$
 # n_c = \sum_i u_{ci}, \qquad \bar x_c = \frac{1}{n_c}\sum_i u_{ci}\, x_i .
 # $$
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Split each error at the mean"}
 # Split each error at the mean, $x_i - b_c = (x_i - \bar x_c) + (\bar x_c - b_c)$, and
 # expand the square:
 #
@@ -127,7 +134,10 @@ show(
 # \end{aligned}
 # $$
 #
-# The middle term is zero, because $\sum_i u_{ci} x_i = n_c \bar x_c$. What is left is
+# <span>The middle term is zero, because $\sum_i u_{ci} x_i = n_c \bar x_c$.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The mean identity"}
+# What is left is
 # the **mean identity**:
 #
 # $$
@@ -138,23 +148,24 @@ show(
 # \end{aligned}
 # $$
 #
-# **Each prototype moves to the mean of its points.** If it has none, every place is as
+# <span>**Each prototype moves to the mean of its points.**</span> If it has none, every place is as
 # good as any other, and we leave it where it is.
 #
 # The proof never used that $u_{ci}$ is 0 or 1, so it holds for any weights that are not
 # negative. That is why later chapters can use the identity again and again.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Take the two updates in turn, and J never rises"}
 # ### Lloyd's algorithm
 #
 # Take the two updates in turn. One of each makes an **iteration**, and the loop is
-# **Lloyd's algorithm**. Each update picks the best value of one **block** of variables,
+# **Lloyd's algorithm**. <span>Each update picks the best value of one **block** of variables,
 # $u$ or $b$, and since keeping the old value was among its choices, no update can raise
-# $J$. This pattern is called **block coordinate descent**, or **alternating optimisation**,
+# $J$.</span> This pattern is called **block coordinate descent**, or **alternating optimisation**,
 # and most methods in this book follow it.
 #
-# The loop also ends. After a prototype update the prototypes are the clusters' means, so $J$
+# <span>The loop also ends.</span> After a prototype update the prototypes are the clusters' means, so $J$
 # depends on the memberships alone. If any prototype moved, $J$ has fallen, so no earlier set of
-# memberships can come back. There are only finitely many sets, so sooner or later nothing moves.
+# memberships can come back. <span>There are only finitely many sets of memberships, so sooner or later nothing moves.</span>
 #
 # ## From scratch
 #
@@ -163,7 +174,7 @@ show(
 # $x_i - b_c$ at once, in an array of shape $(n, C, d)$.
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "The whole method, in NumPy"}
 def squared_distances(X, b):
     """Return the array whose entry [i, c] is ‖x_i − b_c‖²."""
     return ((X[:, None] - b) ** 2).sum(axis=2)
@@ -184,6 +195,7 @@ def lloyd(X, b):
         yield b, labels, ((X - b[labels]) ** 2).sum()
 
 
+# %%
 def k_means(X, b):
     """Return b, the labels and J at the end of the run."""
     return list(lloyd(X, b))[-1]
@@ -231,7 +243,7 @@ def best_after_a_jump(X, b):
 # at a time. At the end it tries those jumps, to tell you whether the run was trapped.
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Watch it, one update at a time", "lecture": true}
 def view(X, start):
     def cells(P):
         return np.eye(len(b))[squared_distances(P, b).argmin(axis=1)]
@@ -259,6 +271,7 @@ lab(
     X=Points(X, most=600),
     start=Handles("start", start),
     extent=(-2.3, 5.6, -1.8, 4.3),
+    question="if all three rings start in one group, will k-means still find all three?",
     challenge="Trap k-means, so that two groups share one star. A ring in the top left "
     "corner does it, but leaves a star idle. To use them all, put two rings in the lower "
     "left group, one above the other, and find a place for the third.",
@@ -298,6 +311,7 @@ slider(
     still=True,
 )
 
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Join the nearest, move to the mean, repeat", "lecture": true}
 titles = {0: "Join the nearest", 1: "Move to the mean", -1: "At the end"}
 shown = {f"{title}\nJ = {costs[k]:.1f}": steps[k] for k, title in titles.items()}
 show(
@@ -324,7 +338,7 @@ claim(
 counts = range(1, 9)
 best = [KMeans(C, random_state=seed).fit(X).objective_ for C in counts]
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "J cannot choose C, but its elbow may"}
 fig, (ax,) = plot.panels("The best J found for each C")
 ax.plot(counts, best, marker="o")
 ax.set(xlabel="number of prototypes, C", ylabel="J", ylim=(0, None))
@@ -357,7 +371,7 @@ def survey(init, n_init):
 runs = survey("random", n_init=1)  # each starts on rows picked at random
 runs.sort(key=lambda run: run.objective_)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Where it fails: a poor start ends in a local minimum"}
 ends = {"Best": runs[0], "Worst": runs[-1]}
 shown = {f"{name} start: J = {run.objective_:.0f}": run for name, run in ends.items()}
 show(
@@ -366,22 +380,22 @@ show(
     "while others straddle several, and neither update can set that right.",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Three remedies"}
 # There are three remedies, and the library's [defaults](../reference/defaults.md#the-default-start) use
 # them all.
 #
-# **Spread the start.** The *k-means++* rule picks rows one at a time, each with
-# probability proportional to its squared distance from the nearest row already picked,
-# so a group that has no prototype yet is likely to get the next one.
+# <span>**Spread the start.**</span> The *k-means++* rule picks rows one at a time, each with
+# probability proportional to its squared distance from the nearest row already picked.
+# <span>A group that has no prototype yet is likely to get the next one.</span>
 #
-# **Restart.** Run several times and keep the lowest $J$. This is a real benefit of having
+# <span>**Restart.** Run several times and keep the lowest $J$.</span> This is a real benefit of having
 # an objective: it says which of two answers is better.
 #
-# **Move a prototype.** Since the loop can't make a long jump, make one for it, as the lab
-# did. The library adds a prototype where it lowers $J$ most, removes the one that is
+# <span>**Move a prototype.** Since the loop can't make a long jump, make one for it, as the lab
+# did.</span> The library adds a prototype where it lowers $J$ most, removes the one that is
 # least missed, runs again, and keeps the result if $J$ has fallen.
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "What each remedy buys, on nine groups"}
 surveys = {
     "random rows, one run": runs,
     "k-means++, one run": survey("k-means++", n_init=1),
@@ -415,7 +429,7 @@ found = {
     "Clustered after rescaling": KMeans(2, random_state=0).fit_predict(rescaled),
 }
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Where it fails: J prefers round clusters"}
 show(
     plot.side_by_side(bands, found, columns=1, height=1.5),
     "Two long bands. Top: cutting across them lowers J more than parting them does. "
@@ -425,11 +439,12 @@ show(
 # %% [markdown]
 # When features come in different units, rescale them first. That goes for every method
 # in this book.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: no room for doubt"}
 # ### No room for doubt
 #
-# A point halfway between two prototypes gets the same membership, 1, as a point that
-# sits on one, so k-means can't say "I am not sure". The
+# <span>A point halfway between two prototypes gets the same membership, 1, as a point that
+# sits on one, so k-means can't say "I am not sure".</span> The
 # [next chapter](fuzzy-c-means.ipynb) starts there.
 #
 # ## Exercises
@@ -580,13 +595,13 @@ for a in (2, 10, 100):
     rows.append([a, f"{stuck:g}", f"{good:g}"])
 table(["Width $a$", "$J$ when trapped", "Best $J$"], rows)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - k-means lowers $J$, the summed squared distance from each point to its prototype.
-# - It takes two exact steps in turn: points **attach** to the nearest prototype, and
-#   prototypes **follow** to the mean. Every later method changes one or both.
-# - $J$ never rises, but the end is only a local minimum. Spread the start, restart or
+# - <span>k-means lowers $J$, the summed squared distance from each point to its prototype.</span>
+# - <span>It takes two exact steps in turn: points **attach** to the nearest prototype, and
+#   prototypes **follow** to the mean.</span> Every later method changes one or both.
+# - <span>$J$ never rises, but the end is only a local minimum.</span> Spread the start, restart or
 #   move a prototype, and keep the lowest $J$.
 #
 # **Sources.** MacQueen (1967) named the method. The loop is that of

@@ -89,7 +89,7 @@ def slider(
         "<p>The slider needs JavaScript. In a notebook, run this cell.</p></div></div>"
         f"<script>{script}</script>"
     )
-    say(f"**Before you move the slider:** {question}", still=still)
+    say(f"<span>**Before you move the slider:** {question}</span>", still=still)
     display({"text/html": markup}, raw=True, metadata={"protolab": {"still": still}})
     say(caption, kind="caption", still=still)
 

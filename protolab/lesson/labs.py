@@ -38,6 +38,7 @@ def lab(
     *,
     challenge: str,
     caption: str,
+    question: str | None = None,
     extent: Sequence[float] | None = None,
     pace: float = 0.5,
     **arguments: Any,
@@ -45,8 +46,9 @@ def lab(
     """Show a lab: on the site a canvas, controls and code, and elsewhere a still.
 
     ``view(**arguments)`` returns sketches and sentences, or yields them step by step.
-    An argument that is a control is the reader's to change. ``extent`` is the data
-    plane's left, right, bottom and top. Play shows a step every ``pace`` seconds.
+    An argument that is a control is the reader's to change. The reader is asked
+    ``question`` first. ``extent`` is the data plane's left, right, bottom and top. Play
+    shows a step every ``pace`` seconds.
     """
     inputs = [
         {"name": key, **(value if isinstance(value, Control) else Control(value)).spec}
@@ -69,6 +71,8 @@ def lab(
         "colours": [colour(c) for c in range(64)],
         "markers": MARKERS,
     }
+    if question:  # the span puts it on the lab's slide
+        say(f"<span>**Predict first:** {question}</span>")
     say(f"**Challenge.** {challenge}")
     figure = still(run.render(replace(viewpoint, pixels=720)), viewpoint.aspect)
     picture(figure, caption, kind="lab", name=_checked(name), spec=json.dumps(spec))

@@ -14,6 +14,7 @@ from protolab.publish import (
     cache,
     copies,
     course,
+    decks,
     gather,
     launch,
     layout,
@@ -55,8 +56,9 @@ def build(root: Path, strict: bool = False) -> Path:
     downloads = {c: launch.installing(n, address) for c, n in notebooks.items()}
     launch.write_branch(root / "_build" / "launch", downloads, address)
     files, labs, need = site.static_files(root), live.specs(notebooks), None
+    books = notebooks.values()
     try:
-        labs |= runtime(root) if labs else {}
+        labs |= runtime(root) if labs or any(map(decks.has_deck, books)) else {}
     except Unavailable as error:
         labs, need = {}, error
     files |= {f"{live.FOLDER}/{name}": content for name, content in labs.items()}
@@ -65,7 +67,7 @@ def build(root: Path, strict: bool = False) -> Path:
     for page, path in pages(root).items():
         if path.suffix == ".md":
             text = gather.fill_in(path.read_text(encoding="utf-8-sig"), notebooks)
-            text = course.without_labs(text, absent)
+            text = decks.fill_in(course.without_labs(text, absent), page)
             text = live.fill_in(launch.fill_in(text, address), notebooks, bool(labs))
             files[f"{page}.md"] = text.encode()
             if PLACEHOLDER in text:
@@ -74,10 +76,13 @@ def build(root: Path, strict: bool = False) -> Path:
     files["_toc.yml"] = yaml.safe_dump(toc, sort_keys=False).encode()
     for chapter, notebook in notebooks.items():
         # If a copy of a chapter repeats a figure's name, the first keeps it.
-        files = layout.dress(notebook, chapter, bool(labs)) | files
+        files = (
+            layout.dress(decks.marked(notebook, chapter), chapter, bool(labs)) | files
+        )
     html = site.render(files, root)
     for chapter, notebook in downloads.items():  # the download button gets it undressed
         nbformat.write(notebook, html / "_sources" / f"{chapter.page}.ipynb")
+    decks.write(html, pages(root), bool(labs))
     search.index(html, pages(root))
     started.replace(started.with_name("built"))
     print(f"The site is at {html / 'index.html'}")

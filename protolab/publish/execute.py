@@ -73,9 +73,9 @@ def execute(
 
 
 def _metadata(cell: NotebookNode) -> dict[str, Any]:
-    """Keep a cell's tags, and have JupyterLab fold what the site folds."""
+    """Keep a cell's tags and slide, and have JupyterLab fold what the site folds."""
     kept = tags(cell)
-    metadata: dict[str, Any] = {"tags": kept} if kept else {}
+    metadata = {k: v for k in ("tags", "slideshow") if (v := cell.metadata.get(k))}
     if {"solution", "hint", "hide-input"} & {*kept}:
         folded = {"source_hidden": True, "outputs_hidden": "solution" in kept}
         metadata["jupyter"] = folded

@@ -1,4 +1,4 @@
-"""What labs run on: Pyodide, NumPy and our scripts, pinned and bundled."""
+"""What labs and slides run on: Pyodide, NumPy, reveal.js and our scripts, pinned."""
 
 import hashlib
 import shutil
@@ -64,7 +64,9 @@ def _make(scratch: Path) -> Path:
             )
     _call("esbuild to run", scratch, node, "bundle.js", out.name)
     licences = {p.read_bytes() for p in scratch.glob("node_modules/**/LICENSE")}
-    notice = b"\n\n".join([_NOTICE.encode(), b"The editor:", *sorted(licences)])
+    notice = b"\n\n".join(
+        [_NOTICE.encode(), b"The editor, and reveal.js:", *sorted(licences)]
+    )
     (out / "LICENCES.txt").write_bytes(notice)
     return out
 

@@ -16,7 +16,7 @@ from protolab.publish import BookError
 _NOT_PROSE = (
     "script, style, pre, div.math, .cell_input, details.hide, .headerlink,"
     ".toctree-wrapper, .protolab-slider, .protolab-exercise, .sig-param, .sig-paren,"
-    ".sd-stretched-link"
+    ".sd-stretched-link, .protolab-slides"
 )
 _SYMBOLS = {
     **{"le": "≤", "ge": "≥", "ne": "≠", "to": "→", "in": "∈", "infty": "∞", "|": "‖"},

@@ -2,6 +2,10 @@
 declare const Search: { performSearch: (query: string) => void } | undefined;
 
 interface Window {
-  MathJax?: { startup?: { promise?: Promise<void> } };
+  MathJax?: Record<string, unknown> & {
+    startup?: { promise?: Promise<void>; pageReady?: unknown; defaultPageReady?: () => unknown };
+  };
+  Reveal?: { initialize: (options: object) => void };
+  RevealNotes?: unknown;
   protolabSliders: WeakMap<Element, number>;
 }

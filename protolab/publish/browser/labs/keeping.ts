@@ -44,13 +44,17 @@ export class Shelf {
 }
 
 /** The part after # never reaches a server. */
-export async function link(name: string, { values, axes, code }: Changes): Promise<string> {
+export async function link(
+  page: URL,
+  name: string,
+  { values, axes, code }: Changes,
+): Promise<string> {
   const plain = new Blob([JSON.stringify({ values, axes, code })]).stream();
   const packed = new Response(plain.pipeThrough(new CompressionStream("deflate")));
   const bytes = new Uint8Array(await packed.arrayBuffer());
   const text = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   const safe = text.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  return new URL(`#lab=${name}.${safe}`, location.href).href;
+  return new URL(`#lab=${name}.${safe}`, page).href;
 }
 
 /** What the page's address carries for this lab, still packed, or "". */

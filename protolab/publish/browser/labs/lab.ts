@@ -247,7 +247,8 @@ export class Lab {
   }
 
   private async share(control: HTMLElement): Promise<void> {
-    this.address.value = await link(this.name, this.changes);
+    const page = new URL(this.root.dataset.page ?? "", location.href); // a slide names its chapter
+    this.address.value = await link(page, this.name, this.changes);
     this.address.hidden = false;
     this.address.select();
     // Where the clipboard is refused, the link stays selected in its box.

@@ -40,7 +40,7 @@ export class Painter {
     this.named = { ink: named("ink"), grey: named("grey"), paper: named("paper") };
     this.lift = named("lift");
     [this.width, this.height] = [canvas.clientWidth, canvas.clientHeight];
-    const sharpness = Math.min(devicePixelRatio, 2);
+    const sharpness = canvas.closest(".slides") ? 2 : Math.min(devicePixelRatio, 2);
     const [width, height] = [this.width, this.height].map((side) => Math.round(side * sharpness));
     // Setting a size makes a new canvas, even if the size is the same.
     if (canvas.width !== width || canvas.height !== height)

@@ -1,0 +1,107 @@
+"""Cut a chapter's built page into slides, at the cells that Jupyter's slideshow marks.
+
+A slide shows its cell's formulas, tables and pictures, and of the prose only what
+stands in a bare ``<span>``. The prose becomes the speaker's notes.
+"""
+
+import html
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from bs4 import BeautifulSoup, Comment, SoupStrainer, Tag
+
+MARK = "slideshow "  # opens a comment that holds the metadata of the cell after it
+_HEADING = "h1, h2, h3, h4, h5, h6"
+_EXHIBIT = "div.math, table, img"
+_QUOTED = "p > span:not([class], [id], [style])"
+_PROSE = "p, ul, ol, dl, blockquote, div.math, .protolab-caption, .protolab-claim"
+_LAST_STOP = r"(?<!\\)(?<!\\right)[.,;]\s*(?=(\\end\{\w+\}\s*)*\\\]$)"  # of a formula
+
+
+@dataclass
+class Slide:
+    """Pieces of HTML, and whether the guide's single lecture takes this slide."""
+
+    headline: str
+    body: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    lecture: bool = False
+
+
+def article_of(page: bytes) -> Tag:
+    """Return a built page without the theme around it."""
+    return BeautifulSoup(
+        page, "html.parser", parse_only=SoupStrainer("article")
+    ).article  # type: ignore[return-value]
+
+
+def cut(page: bytes) -> list[Slide]:
+    """Return a page's slides. Prose goes with those of its own section, or nowhere."""
+    slides: list[Slide] = []
+    notes: list[str] = []
+    heading = ""
+    for mark, blocks in _cells(_flattened(article_of(page))):
+        while blocks and blocks[0].css.match(_HEADING):
+            heading, notes = blocks.pop(0).decode_contents(), []
+        kind = mark.get("slide_type")
+        if kind == "fragment" and slides:
+            slides[-1].body.append(f'<div class="fragment">{_shown(blocks)}</div>')
+        elif kind in ("slide", "subslide", "fragment"):
+            notes = [] if slides and notes is slides[-1].notes else notes
+            headline = html.escape(str(mark.get("headline", ""))) or heading
+            slides.append(Slide(headline, [_shown(blocks)], notes, "lecture" in mark))
+        if kind != "skip":
+            notes += [str(block) for block in blocks if block.css.match(_PROSE)]
+    return slides
+
+
+def _flattened(article: Tag) -> Tag:
+    """Leave a plain run of blocks, which work from the folder of the decks."""
+    for element in article.select("details.hide, .headerlink, .protolab-slides"):
+        element.decompose()
+    for element in article.select("section, .cell, .cell_output, a:not(.external)"):
+        element.unwrap()
+    for picture in article.select("img[src]"):
+        picture["src"] = re.sub(r"^(\.\./)*(?=_images/)", "../", str(picture["src"]))
+    for formula in article.select("div.math"):
+        formula.string = re.sub(_LAST_STOP, "", formula.text.strip())
+    for code in article.select(".cell_input pre"):
+        code["style"] = f"--lines: {len(code.text.splitlines())}"
+    return article
+
+
+def _cells(article: Tag) -> Iterator[tuple[dict[str, Any], list[Tag]]]:
+    """Yield each cell's mark and blocks. A later heading begins an unmarked one."""
+    mark: dict[str, Any] = {}
+    blocks: list[Tag] = []
+    for child in article.children:
+        if isinstance(child, Comment) and child.startswith(MARK):
+            yield mark, blocks
+            mark, blocks = json.loads(html.unescape(child.removeprefix(MARK))), []
+        elif isinstance(child, Tag) and (child.contents or child.name == "img"):
+            if (
+                child.css.match(_HEADING)
+                and blocks
+                and not blocks[-1].css.match(_HEADING)
+            ):
+                yield mark, blocks
+                mark, blocks = {}, []
+            blocks.append(child)
+    yield mark, blocks
+
+
+def _shown(blocks: list[Tag]) -> str:
+    """Return what a slide shows of a cell: all of it, if nothing stands out."""
+    parts = []
+    for block in blocks:
+        if block.css.match(_EXHIBIT) or block.select_one(_EXHIBIT):
+            parts.append(str(block))
+            continue
+        for paragraph in [block] if block.name == "p" else block.select("p"):
+            if words := " ".join(map(str, paragraph.select(_QUOTED))):
+                item = ' class="item"' if paragraph.find_parent("li") else ""
+                parts.append(f"<p{item}>{words}</p>")
+    return "\n".join(parts or map(str, blocks))
