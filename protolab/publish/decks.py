@@ -82,7 +82,7 @@ def write(site: Path, pages: Iterable[str], live: bool) -> None:
         text = Template((_FILES / "deck.html").read_text("utf-8")).substitute(
             title=re.sub("<[^>]*>", "", deck[0][1].headline),
             reveal=_REVEAL if live else "",
-            slides="\n".join(_section(*each) for each in deck),
+            slides="\n".join(_section(*each, k) for k, each in enumerate(deck, 1)),
         )
         (folder / f"{name}.html").write_text(text, "utf-8")
 
@@ -112,11 +112,11 @@ def _lecture(
         yield from ((chapter, each) for each in own.get(chapter, []) if each.lecture)
 
 
-def _section(page: str, slide: Slide) -> str:
+def _section(page: str, slide: Slide, number: int) -> str:
     return (
         f"<section><h2>{slide.headline}</h2>"
-        f'<div class="idea">{"".join(slide.body)}</div>'
-        f'<a class="chapter" href="../{quote(page)}.html">'
-        f"{html.escape(posixpath.basename(page))}</a>"
-        f'<aside class="notes">{"".join(slide.notes)}</aside></section>'
+        f'<div class="idea">{" ".join(slide.body)}</div>'
+        f'<footer>{number} · <a href="../{quote(page)}.html">'
+        f"{html.escape(posixpath.basename(page))}</a></footer>"
+        f'<aside class="notes">{" ".join(slide.notes)}</aside></section>'
     )

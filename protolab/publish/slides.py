@@ -54,7 +54,7 @@ def cut(page: bytes) -> list[Slide]:
             headline = html.escape(str(mark.get("headline", ""))) or heading
             slides.append(Slide(headline, [_shown(blocks)], notes, "lecture" in mark))
         if kind != "skip":
-            notes += [str(block) for block in blocks if block.css.match(_PROSE)]
+            notes += [str(block) for block in blocks if _is_prose(block)]
     return slides
 
 
@@ -91,6 +91,10 @@ def _cells(article: Tag) -> Iterator[tuple[dict[str, Any], list[Tag]]]:
                 mark, blocks = {}, []
             blocks.append(child)
     yield mark, blocks
+
+
+def _is_prose(block: Tag) -> bool:
+    return block.css.match(_PROSE) and not block.select("img")
 
 
 def _shown(blocks: list[Tag]) -> str:

@@ -15,14 +15,11 @@ window.MathJax = {
   },
 };
 for (const lab of document.querySelectorAll("[data-lab]")) {
-  const still = Object.assign(document.createElement("div"), { className: "still" });
-  still.innerHTML = lab.innerHTML; // for paper, as the live lab replaces its own
-  lab.after(still);
+  // The live lab replaces its still, and paper needs that.
+  lab.insertAdjacentHTML("afterend", `<div class="still">${lab.innerHTML}</div>`);
+  const chapter = lab.closest("section")?.querySelector("footer a");
+  lab.setAttribute("data-page", chapter?.getAttribute("href") ?? "");
   lab.setAttribute("data-prevent-swipe", "");
-  lab.setAttribute(
-    "data-page",
-    lab.closest("section")?.querySelector("a.chapter")?.getAttribute("href") ?? "",
-  );
 }
 window.Reveal?.initialize({
   width: 960,
@@ -32,7 +29,6 @@ window.Reveal?.initialize({
   center: false,
   display: "flex",
   hash: true,
-  slideNumber: "c/t",
   transition: "none",
   scrollActivationWidth: null,
   pdfSeparateFragments: false,
