@@ -1,9 +1,9 @@
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # Fuzzy c-means
 #
-# Two groups overlap, and a point lies halfway between them. [k-means](kmeans.ipynb)
+# <span>Two groups overlap, and a point lies halfway between them. [k-means](kmeans.ipynb)
 # gives it wholly to one side, and if it moves by a hair, wholly to the other. Can a
-# method say "half and half"?
+# method say "half and half"?</span>
 #
 # **Fuzzy c-means** (FCM) can, because it lets a membership be any **degree** from 0 to 1.
 # In this chapter you will
@@ -54,7 +54,7 @@ if not 0 < lam < np.inf:
 if seed < 0:
     raise ValueError(f"seed must be at least 0; got {seed}.")
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "Fuzzy c-means (FCM) shares a point by degrees", "lecture": true}
 X = datasets.load_overlap()
 start = X[[47, 3]]  # the talk's start: two points of the left group
 
@@ -63,102 +63,109 @@ fuzzy = FuzzyCMeans(2, m=m, init=start, tol=1e-10, max_iter=1000).fit(X)
 unsure = fuzzy.membership_.max(axis=1) < 0.65
 show(
     plot.side_by_side(X, {"k-means: 0 or 1": crisp, f"FCM, m = {m:g}: degrees": fuzzy}),
-    "Left: the colour flips along a line. Right: the paler a point, the more evenly "
-    f"it is shared. Both degrees are between 0.35 and 0.65 for {unsure.sum()} of the "
+    "Left: the colour flips along a line. <span>Right: the paler a point, the more evenly "
+    f"it is shared.</span> Both degrees are between 0.35 and 0.65 for {unsure.sum()} of the "
     f"{len(X)} points.",
     name="kmeans-vs-fcm",
     talk="The crisp boundary of k-means beside the degrees of FCM",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Each point shares out one unit"}
 # ## An objective for degrees
 #
 # As before, there are $n$ points $x_i$ with $d$ features, and $C$ prototypes $b_c$.
-# Write $d_{ci} = \|x_i - b_c\|$ for the distance between them. Each point has one unit
-# of membership to share out:
+# <span>Write $d_{ci} = \|x_i - b_c\|$ for the distance from point $i$ to prototype $c$.
+# Each point shares out its membership in degrees $u_{ci}$:</span>
 #
 # $$
 # u_{ci} \ge 0, \qquad \sum_{c=1}^{C} u_{ci} = 1 .
 # $$
-#
-# Merely allowing degrees changes nothing. In k-means, point $i$ costs
-# $\sum_c u_{ci} d_{ci}^2$, which is an average of its squared distances, and since no
-# average is below the smallest of them, the point would still give everything to its
-# nearest prototype. To make sharing lower the cost, raise each degree to a power
-# $m > 1$, the **fuzzifier**:
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Merely allowing degrees changes nothing"}
+# Merely allowing degrees changes nothing. <span>In k-means, point $i$ costs
+# $\sum_c u_{ci} d_{ci}^2$, an average of its squared distances. No average is below the
+# smallest of them, so the point would still give everything to its nearest prototype.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A power makes sharing pay", "lecture": true}
+# <span>To make sharing lower the cost, raise each degree to a power $m > 1$, the **fuzzifier**:</span>
 #
 # $$
-# J = \sum_{i=1}^{n} \sum_{c=1}^{C} u_{ci}^{\,m} \, d_{ci}^2 .
+# J = \sum_{i=1}^{n} \sum_{c=1}^{C} u_{ci}^{\,m} \, \underbrace{\|x_i - b_c\|^2}_{d_{ci}^2} .
 # $$
 #
-# Take $m = 2$ and a point at distance 1 from two prototypes. Picking one costs
-# $1^2 + 0^2 = 1$, whereas sharing equally costs $(1/2)^2 + (1/2)^2 = 1/2$.
-#
+# <span>Take $m = 2$ and a point at distance 1 from two prototypes. Picking one costs
+# $1^2 + 0^2 = 1$, whereas sharing equally costs $(1/2)^2 + (1/2)^2 = 1/2$.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Fix the prototypes: the best degrees have equal slopes"}
 # ## Two updates
 #
 # ### Fix the prototypes, choose the degrees
 #
-# Each point can again choose alone, so we drop the index $i$. Suppose for now that no
-# distance is zero. Subject to $\sum_c u_c = 1$, we must minimise
+# <span>Each point can again choose alone, so we drop the index $i$.</span> Suppose for now that no
+# distance is zero. <span>Subject to $\sum_c u_c = 1$, we must minimise</span>
 #
 # $$
 # f(u) = \sum_c u_c^m d_c^2 .
 # $$
 #
 # The slope $\partial f / \partial u_c$ is the marginal cost of membership in cluster $c$.
-# If two slopes differed, we could lower $f$ by moving a little membership from the
-# steeper cluster to the other, so at the best $u$ all the slopes are equal.
-#
-# Their common value, $\nu$, is called a **Lagrange multiplier**. The usual way to write
+# <span>If two slopes differed, we could lower $f$ by moving a little membership from the
+# steeper cluster to the other.</span> So at the best $u$ all the slopes are equal.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Set every slope to ν, and solve"}
+# <span>The slopes' common value, $\nu$, is called a **Lagrange multiplier**.</span> The usual way to write
 # this is to set each slope of the *Lagrangian*, $f(u) - \nu\,(\sum_c u_c - 1)$, to zero:
 #
 # $$
 # m\, u_c^{m-1} d_c^2 - \nu = 0 .
 # $$
 #
-# Solve for $u_c$:
+# <span>Solve for $u_c$:</span>
 #
 # $$
 # u_c = \underbrace{(\nu / m)^{1/(m-1)}}_{\text{the same for every } c} \;
 # d_c^{-2/(m-1)} .
 # $$
 #
-# The degrees sum to 1, so the first factor must be $1 / \sum_k d_k^{-2/(m-1)}$. Put the
-# index $i$ back:
+# <span>The degrees sum to 1, so the first factor must be $1 / \sum_k d_k^{-2/(m-1)}$.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The nearer the prototype, the larger the degree", "lecture": true}
+# Put the index $i$ back. <span>Point $i$'s best degree in cluster $c$ is</span>
 #
 # $$
 # u_{ci} = \frac{d_{ci}^{-2/(m-1)}}{\sum_k d_{ki}^{-2/(m-1)}} .
 # $$
 #
-# **The nearer the prototype, the larger the degree.** At $m = 2$ it is proportional to
-# one over the squared distance. No degree is negative, though we never enforced that.
-#
-# Is this really the minimum? For $m > 1$ the curve $t^m$ bends upward, so it lies above
-# its tangent at $u_c$: $t^m \ge u_c^m + m\,u_c^{m-1}(t - u_c)$. Put any other degrees
-# $t_c$ in place of $t$, and multiply by $d_c^2$. The tangent's slope becomes
-# $m\,u_c^{m-1} d_c^2$, which is $\nu$. Add up over $c$:
+# **The nearer the prototype, the larger the degree.** <span>At $m = 2$ a degree is proportional to
+# one over the squared distance.</span> No degree is negative, though we never enforced that.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "No other degrees cost less"}
+# Is this really the minimum? <span>For $m > 1$ the curve $t^m$ bends upward, so it lies above
+# its tangent at $u_c$: $t^m \ge u_c^m + m\,u_c^{m-1}(t - u_c)$.</span> <span>Put any other degrees
+# $t_c$ for $t$, multiply by $d_c^2$, and add up.</span> Each slope becomes $m\,u_c^{m-1} d_c^2 = \nu$, so
 #
 # $$
 # f(t) \ge f(u) + \nu \sum_c (t_c - u_c) = f(u) .
 # $$
 #
-# The last sum is zero because both sets of degrees sum to 1. So nothing beats $u$.
+# <span>The last sum is zero because both sets of degrees sum to 1.</span> So nothing beats $u$.
 #
 # The one case left is a point that sits exactly on a prototype. It gives that prototype
 # degree 1, at no cost, which is also the formula's limit as the distance shrinks to zero.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Fix the degrees: prototypes go to weighted means"}
 # ### Fix the degrees, choose the prototypes
 #
-# The terms with $b_c$ in them are $\sum_i u_{ci}^m \|x_i - b_c\|^2$, a sum of squares
+# <span>The terms with $b_c$ in them are $\sum_i u_{ci}^m \|x_i - b_c\|^2$, a sum of squares
 # with weights $u_{ci}^m$. By the [mean identity](kmeans.ipynb#the-mean-identity), it is
-# least at the weighted mean:
+# least at the weighted mean:</span>
 #
 # $$
 # b_c = \frac{\sum_i u_{ci}^{\,m}\, x_i}{\sum_i u_{ci}^{\,m}} .
 # $$
 #
-# Each update is the best for its block, so this is
-# [block coordinate descent](kmeans.ipynb#lloyds-algorithm) again, and $J$ never rises. But
+# <span>Each update is the best for its block, so $J$ never rises.</span> This is
+# [block coordinate descent](kmeans.ipynb#lloyds-algorithm) again. But
 # degrees can change by ever smaller amounts, so we stop when the prototypes hardly move.
 #
 # ## From scratch
@@ -169,7 +176,7 @@ show(
 # point on a prototype, $0/0$ counts as 1.
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "One loop serves both k-means and FCM"}
 def squared_distances(X, b):
     return ((X[:, None] - b) ** 2).sum(axis=2)
 
@@ -191,6 +198,7 @@ def nearest(squared):
     return np.eye(squared.shape[1])[squared.argmin(axis=1)]
 
 
+# %% slideshow={"slide_type": "slide", "headline": "The two methods differ only in their weights"}
 def degrees(squared, m):
     """Return the memberships of FCM."""
     least = squared.min(axis=1, keepdims=True)
@@ -243,15 +251,14 @@ claim(
 # %% [markdown]
 # ## k-means against FCM
 #
-# The lab runs both functions on the same points. The ring holds the highest point of
-# the data: drag it away to make it an outlier, and read what each method says of it.
+# The lab runs both functions. Its ring holds the highest point of the data, for you to drag.
 
 # %%
 highest = X[:, 1].argmax()
 others = np.delete(X, highest, axis=0)
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "k-means against FCM, with an outlier to drag", "lecture": true}
 def view(others, ringed, m, start):
     X = np.vstack([others, ringed])
     runs = {"k-means": k_means(X, start), "FCM": fuzzy_c_means(X, start, m)}
@@ -274,6 +281,7 @@ lab(
     m=Dial("fuzzifier, m", m, [1.05, 1.1, 1.2, 1.35, 1.5, 1.75, 2, 2.5, 3, 4, 6]),
     start=start,
     extent=(-3.6, 6, -2.5, 5.5),
+    question="what degrees will FCM give the ringed point, if you drag it far from both groups?",
     challenge="With m at most 2, take the ringed point near the top of the picture, far "
     "from every other, and find where FCM still calls it half and half.",
     caption="The paler a point, the more evenly it is shared. k-means is sure of every "
@@ -347,18 +355,18 @@ claim(
     kind="definition",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The fuzzifier m sets how soft the degrees are"}
 # ## What $m$ does
 #
-# Divide two degrees of one point, and the sum in the formula cancels:
+# <span>Divide two degrees of one point, and the sum in the formula cancels:</span>
 #
 # $$
 # \frac{u_{ci}}{u_{ki}} = \left(\frac{d_{ki}}{d_{ci}}\right)^{2/(m-1)} .
 # $$
 #
-# As $m$ falls to 1 the exponent grows without limit, so the nearest prototype takes
-# everything and we are back at k-means. As $m$ grows the exponent falls to 0, and every
-# degree tends to $1/C$, except on a prototype itself.
+# <span>As $m$ falls to 1, the nearest prototype takes everything, as in k-means.</span> That is because
+# the exponent grows without limit. <span>As $m$ grows, the exponent falls to 0, and the degrees
+# even out.</span> Each tends to $1/C$, except on a prototype itself.
 
 # %%
 by_m = {}
@@ -370,7 +378,7 @@ top = [degrees(distances**2, value).max(axis=1).mean() for value in by_m]
 falls = int((np.diff(top) < 0).sum())
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Turn m, and watch the doubt spread"}
 def draw(value):
     fig, (left, right) = plot.panels("The points", "Degrees along a line")
     plot.memberships(X, by_m[value].membership_, by_m[value].cluster_centers_, ax=left)
@@ -386,7 +394,6 @@ slider(
     caption="A small m gives the step of k-means. A large m pushes the degrees toward "
     "one half, except in a spike at each prototype.",
     start=list(by_m).index(2),
-    still=True,
 )
 claim(
     "The larger FCM's fuzzifier $m$, the softer the degrees.",
@@ -397,31 +404,31 @@ claim(
     kind="theorem",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The entropy form: another way to reward sharing"}
 # ## The entropy form
 #
-# So far we have encouraged sharing with a power, and we call that the **power form** of
-# FCM. The **entropy form** keeps the cost of k-means instead, and adds a second term. Papers
-# call this **entropy regularisation**, or maximum-entropy clustering.
+# So far we have used the **power form** of FCM. <span>The **entropy form** keeps the cost of k-means,
+# and adds a term.</span> Papers call this **entropy regularisation**, or maximum-entropy clustering.
 #
 # The **entropy** of a point's degrees is $-\sum_c u_{ci} \ln u_{ci}$, where $0 \ln 0$
 # counts as 0. It is 0 when one cluster takes all, and $\ln C$ when all share equally.
-# Subtract it, with a weight $\lambda > 0$:
+# <span>Subtract each point's entropy, with a weight $\lambda > 0$:</span>
 #
 # $$
 # J = \sum_i \sum_c \Bigl( \underbrace{u_{ci}\, d_{ci}^2}_{\text{fit}}
 # + \underbrace{\lambda\, u_{ci} \ln u_{ci}}_{\text{favours sharing}} \Bigr) .
 # $$
-#
-# **The degrees.** Take one point again. The slope of $u \ln u$ is $\ln u + 1$, so "all
-# slopes are equal" now reads
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Equal slopes now give a softmax"}
+# **The degrees.** Take one point again. <span>The slope of $u \ln u$ is $\ln u + 1$, so "all
+# slopes are equal" now reads</span>
 #
 # $$
 # d_c^2 + \lambda\,(\ln u_c + 1) = \nu .
 # $$
 #
-# Solve it: $u_c = e^{\nu/\lambda - 1}\, e^{-d_c^2/\lambda}$. The first factor is the same
-# for every $c$, and the sum to 1 fixes it:
+# <span>Solve it: $u_c = e^{\nu/\lambda - 1}\, e^{-d_c^2/\lambda}$. The first factor is the same
+# for every $c$, and the sum to 1 fixes it:</span>
 #
 # $$
 # u_{ci} = \frac{e^{-d_{ci}^2/\lambda}}{\sum_k e^{-d_{ki}^2/\lambda}} .
@@ -429,9 +436,10 @@ claim(
 #
 # This is called the **softmax** of $-d_{ci}^2/\lambda$. The curve $t \ln t$ also bends
 # upward, so the tangent argument again shows that it is the minimum.
-#
-# **The prototypes.** The entropy does not contain $b_c$, so the mean identity applies with
-# weights $u_{ci}$, and no power:
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The prototypes are weighted means, with no power"}
+# **The prototypes.** <span>The entropy does not contain $b_c$, so the mean identity applies with
+# weights $u_{ci}$, and no power:</span>
 #
 # $$
 # b_c = \frac{\sum_i u_{ci}\, x_i}{\sum_i u_{ci}} .
@@ -457,21 +465,21 @@ b = entropy_c_means(X, start, lam)
 np.testing.assert_allclose(entropic.cluster_centers_, b, atol=1e-6)
 say(f"Ours and the library's agree, at $J$ = {entropic.objective_:.4f}.")
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Far away, only the power form turns back"}
 fig, axes = plot.panels(f"Power form, m = {m:g}", f"Entropy form, λ = {lam:g}")
 plot.profile(fuzzy, -6, 8.4, ax=axes[0]).set_ylabel("degree")
 plot.profile(entropic, -6, 8.4, ax=axes[1]).legend(loc=(0.62, 0.6))
 flat = np.allclose(entropic.membership_, 0.5, atol=0.01)
 show(
     fig,
+    "<span>The curves follow a point that moves from left to right through both groups.</span> "
     "The power form peaks near each prototype and then sinks back toward one half, "
     "the sooner the larger m is. The entropy form never turns back."
     + (" Here its prototypes have merged, so it stays at one half." if flat else ""),
 )
 
 # %% [markdown]
-# The curves follow a point that moves from left to right through both groups. They differ
-# because the power form looks at *ratios* of distances, which tend to 1 far away, whereas
+# The power form looks at *ratios* of distances, which tend to 1 far away, whereas
 # the entropy form looks at *differences* of squared distances. For the same reason $m$ has
 # no units, while $\lambda$ has those of a squared distance. The entropy form too becomes
 # k-means as $\lambda$ falls to 0, and we will meet it again in
@@ -498,7 +506,7 @@ fits = {"k-means": pilot, "FCM, m = 2": usual, f'FCM, "auto" m = {auto.m_:.2f}':
 ari = {name: adjusted_rand_score(true_digit, fits[name].labels_) for name in fits}
 off_mean = np.abs(usual.cluster_centers_ - digits.mean(axis=0)).max()
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "On handwritten digits, m = 2 collapses"}
 titles = [f"{name}: ARI {ari[name]:.2f}" for name in fits]
 fig, axes = plot.panels(*titles, columns=1, height=0.95)
 for ax, model in zip(axes, fits.values()):
@@ -507,15 +515,15 @@ for ax, model in zip(axes, fits.values()):
     ax.axis("off")
 show(
     fig,
-    "The ten prototypes of each method. At m = 2 they are ten copies of one blur, the "
-    f"mean of all the data: no pixel is more than {off_mean:.1g} from it, out of 16. That "
+    "<span>Each method's ten prototypes, and its match with the true digits (ARI).</span> At m = 2 "
+    f"all ten are the mean of the data: no pixel is more than {off_mean:.1g} from it, out of 16. That "
     "ARI means little, as its labels come from the tiny differences that are left.",
 )
 
-# %% [markdown]
-# Why does this **collapse** happen? In many dimensions a point is about equally far from
-# all the prototypes, so its degrees are about equal too. Every weighted mean then lies near
-# the overall mean, which makes the distances still more alike. The mean draws in all
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Why the prototypes collapse"}
+# Why does this **collapse** happen? <span>In many dimensions a point is about equally far from
+# all the prototypes, so its degrees are about equal too.</span> <span>Every weighted mean then lies near
+# the overall mean, which makes the distances still more alike.</span> The mean draws in all
 # nearby prototypes once $m$ passes a **critical value** $m^*$, which `critical_m`
 # computes from the data alone.
 
@@ -533,7 +541,7 @@ widest, closest = np.max(apart, axis=1), np.min(apart, axis=1)
 merged = 0.01 * widest[0]  # prototypes closer than this count as one
 first_pair, all_ten = sweep[closest < merged][0], sweep[widest < merged][0]
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Past a critical m*, the mean traps the prototypes"}
 fig, (ax,) = plot.panels("FCM on Digits, started from k-means", height=3.3)
 ax.plot(sweep, widest, marker="o", label="farthest pair")
 ax.plot(sweep, closest, marker="s", label="closest pair")
@@ -554,8 +562,7 @@ show(
 #
 # ## Stability analysis (optional)
 #
-# This section derives $m^*$, with a little more linear algebra than the rest of the
-# chapter. On a first reading you can go on to [where it fails](#where-it-fails).
+# Deriving $m^*$ takes some linear algebra. You may skip to [where it fails](#where-it-fails).
 #
 # Shift the data so that their mean is 0. If every prototype is at 0, every degree is
 # $1/C$, and nothing moves: this is a **fixed point** of the loop. Now nudge each $b_c$ a little
@@ -592,8 +599,7 @@ show(
 #
 # Now take the weighted mean. In its numerator the 1 contributes $\sum_i x_i = 0$. What
 # is left is already small, so in the denominator only the leading $n / C^m$ matters.
-# Write $x_i\,(x_i \cdot v)$ as $x_i x_i^\top v$, and the sum over the points becomes a
-# matrix:
+# Write $x_i\,(x_i \cdot v)$ as $x_i x_i^\top v$, and the sum becomes a matrix:
 #
 # $$
 # \begin{gathered}
@@ -610,8 +616,7 @@ show(
 # m > m^* = \frac{1}{1 - 2\rho} .
 # $$
 #
-# Above $m^*$, the mean traps any prototypes that all come near it, whereas if
-# $\rho \ge 1/2$, no $m$ makes it a trap.
+# Above $m^*$, the mean traps prototypes that all come near it. If $\rho \ge 1/2$, it never does.
 #
 # The eigenvalues of $M$ sum to its trace, which is 1, because the trace of
 # $x_i x_i^\top$ is $\|x_i\|^2$. In the plane there are two eigenvalues, so
@@ -631,17 +636,19 @@ say(rf"For Digits, $\rho$ = {rho:.4f}, which gives the library's $m^*$ = {m_star
 #
 # FCM keeps the faults of k-means: local minima, a taste for round clusters, and a
 # dependence on each feature's units. It adds the collapse, and two more.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: one half can mean two things"}
 # ### One half can mean two things
 #
-# Because degrees must sum to 1, they can't say "none of these". As the lab showed, a point
-# that fits both clusters and a point that fits neither can get the same answer, a fault that
-# [possibilistic c-means](your-own-method.ipynb#possibilistic-c-means) sets out to mend.
-#
+# <span>Because degrees must sum to 1, they can't say "none of these". As the lab showed, a point
+# that fits both clusters and a point that fits neither can get the same answer.</span>
+# [Possibilistic c-means](your-own-method.ipynb#possibilistic-c-means) sets out to mend that.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: a degree is not a decision"}
 # ### A degree is not a decision
 #
-# Is a point with degree 0.7 in the cluster or not? The number is not a probability, and
-# by changing $m$ we can make it almost anything from 0.5 to 1. Often we want a plainer
+# <span>Is a point with degree 0.7 in the cluster or not? The number is not a probability, and
+# by changing $m$ we can make it almost anything from 0.5 to 1.</span> Often we want a plainer
 # answer: yes, no or perhaps. In classification, the right to answer "perhaps" is called the
 # **reject option**. [Rough c-means](../rough/rough-c-means.ipynb) brings it to clustering.
 #
@@ -774,16 +781,16 @@ for ratio in (0.5, 0.9, 0.98, 1.02, 1.1):
     b = entropy_c_means(X, start, ratio * lam_star)
     print(f"λ = {ratio:.2f} × {lam_star:.2f}: prototypes {pdist(b)[0]:.3f} apart")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - Degrees appear only if sharing lowers the cost, which FCM arranges with a power $m$,
-#   or with an entropy term of weight $\lambda$.
-# - Points **attach** by degrees, found with a Lagrange multiplier. Prototypes **follow**
-#   to weighted means. $J$ never rises.
-# - Too much softness merges the prototypes, and in many dimensions $m = 2$ is often too
+# - <span>Degrees appear only if sharing lowers the cost, which FCM arranges with a power $m$,
+#   or with an entropy term of weight $\lambda$.</span>
+# - <span>Points **attach** by degrees, and prototypes **follow** to weighted means.</span> The degrees
+#   come from a Lagrange multiplier, and $J$ never rises.
+# - <span>Too much softness merges the prototypes.</span> In many dimensions $m = 2$ is often too
 #   much. The critical value can be computed beforehand.
-# - A degree depends on $m$ as much as on the data, so it is hard to act on.
+# - <span>A degree depends on $m$ as much as on the data, so it is hard to act on.</span>
 #
 # **Sources.** FCM is from [Bezdek (1981)](https://doi.org/10.1007/978-1-4757-0450-1), and
 # the entropy form from Miyamoto and Mukaidono (1997). The critical $m$ is due to Yu, Cheng

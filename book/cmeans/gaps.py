@@ -1,8 +1,8 @@
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # Missing values
 #
-# When a scale breaks or a question goes unanswered, the table has a **missing value**,
-# which NumPy writes as NaN. How far is such an incomplete row from a prototype?
+# <span>When a scale breaks or a question goes unanswered, the table has a **missing value**,
+# which NumPy writes as NaN. How far is such an incomplete row from a prototype?</span>
 #
 # You could drop the row, although you would lose the values that it has. You could
 # **impute**, which means filling the cell with a guess, or you could just skip the cell.
@@ -79,7 +79,7 @@ def standardise(X):
 pair = hide(penguins[:, [2, 0]], gap_rate)  # flipper and bill length
 pair_filled = SimpleImputer(strategy="mean").fit_transform(pair)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Filling with the mean invents a cross"}
 fig, axes = plot.panels("What we have", "Filled with the mean", share=True)
 whole = ~np.isnan(pair).any(axis=1)
 for ax in axes:
@@ -92,39 +92,44 @@ axes[1].scatter(*pair_filled[~whole].T, s=16, marker="x", color=plot.COLOURS[1])
 axes[0].set_ylabel("bill length (mm)")
 show(
     fig,
-    f"Two features of {len(pair)} penguins. Left: {(~whole).sum()} lack one, so each "
-    "is only a tick on one axis. Right: filling with the mean puts them on a cross "
+    f"<span>Two features of {len(pair)} penguins. Left: {(~whole).sum()} lack one, so each "
+    "is only a tick on one axis.</span> Right: filling with the mean puts them on a cross "
     "through the middle, wherever their groups lie.",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Skip the terms that you cannot compute"}
 # ## An objective that skips missing values
 #
-# Write $x_{if}$ for feature $f$ of row $i$. Let the **mask** $o_{if}$ be 1 if that cell
-# is observed, and 0 if it is missing. Since a squared distance is a sum with one term for
+# <span>Write $x_{if}$ for feature $f$ of row $i$. Let the **mask** $o_{if}$ be 1 if that cell
+# is observed, and 0 if it is missing.</span> Since a squared distance is a sum with one term for
 # each feature, we can keep just the terms that we are able to compute:
 #
 # $$
 # d_{ci}^2 = \sum_{f=1}^{d} o_{if}\,(x_{if} - b_{cf})^2 .
 # $$
 #
-# This is a **partial distance**, in which a missing cell's term is zero whatever it really
-# held. Prototypes have every feature, and the objective is that of [k-means](kmeans.ipynb)
-# with the new distance:
+# <span>This **partial distance** from prototype $b_c$ ignores whatever a missing cell really held.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The objective is that of k-means, with a mask"}
+# <span>Prototypes have every feature, and the objective is that of [k-means](kmeans.ipynb)
+# with the new distance. As there, $u_{ci}$ is 1 if row $i$ is in cluster $c$, and 0 if not:</span>
 #
 # $$
 # J = \sum_{i,\,c,\,f} u_{ci}\, o_{if}\,(x_{if} - b_{cf})^2 .
 # $$
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Fix the prototypes, choose the memberships
 #
-# Row $i$ appears only in $\sum_c u_{ci}\, d_{ci}^2$, and its single 1 picks one term, so
-# **each row joins the prototype that is nearest in the features it has.** The comparison
-# is fair, because all $C$ distances of a row use the same features.
+# <span>Row $i$ appears only in $\sum_c u_{ci}\, d_{ci}^2$, and its single 1 picks one term.</span>
 #
+# <span>**Each row joins the prototype that is nearest in the features it has.**</span> The comparison
+# is fair, because all $C$ distances of a row use the same features.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Fix the memberships, choose the prototypes
 #
-# The number $b_{cf}$ appears only in $\sum_i u_{ci}\, o_{if}\,(x_{if} - b_{cf})^2$, so we
+# <span>The number $b_{cf}$ appears only in $\sum_i u_{ci}\, o_{if}\,(x_{if} - b_{cf})^2$.</span> So we
 # can choose each feature of each prototype alone. That term is a sum of squares in one
 # dimension, with weights $u_{ci}\, o_{if}$, and by the
 # [mean identity](kmeans.ipynb#the-mean-identity) it is least at the weighted mean:
@@ -136,8 +141,8 @@ show(
 # \end{aligned}
 # $$
 #
-# Here $n_{cf}$ counts the cluster's rows that have the feature, so **each feature of a
-# prototype moves to the mean of the members that have it.** If none has, $J$ does not
+# Here $n_{cf}$ counts the cluster's rows that have the feature. <span>**Each feature of a
+# prototype moves to the mean of the members that have it.**</span> If none has, $J$ does not
 # depend on $b_{cf}$, and we leave it where it is.
 #
 # Both updates are exact, so neither can raise $J$, and on complete data they are Lloyd's.
@@ -147,7 +152,7 @@ show(
 # Zero times NaN is still NaN, so we put zeros in the missing cells before we multiply.
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "k-means that skips, in NumPy"}
 def k_means_skipping(X, b):
     """Run k-means from the prototypes b. Return b, the labels and each iteration's J."""
     seen = ~np.isnan(X)  # [i, f] is o_if
@@ -183,7 +188,7 @@ np.testing.assert_allclose(library.objective_, history[-1])
 
 rises = int((np.diff(history) > 1e-9).sum())
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Both updates are exact, so J never rises"}
 claim(
     "With missing values skipped, no iteration of k-means raises $J$.",
     f"On Wine with {np.isnan(X).mean():.0%} of its cells missing, $J$ went from "
@@ -195,14 +200,15 @@ claim(
     kind="theorem",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A mask is a weight, and a row can have one too"}
 # ### Weights
 #
-# The mask is a weight on one cell. Since the mean identity holds for any weights that are
-# not negative, we may also give a whole row a weight $\omega_i$, by replacing $o_{if}$ with
-# $\omega_i\, o_{if}$. A weight of 3 then counts the row's terms three times, just as
-# three copies of the row would, and a weight of 0 removes it. The library calls this
-# `sample_weight`.
+# The mask is a weight on one cell, and the mean identity holds for any weights that are
+# not negative. <span>To give a whole row a weight $\omega_i$, replace $o_{if}$ with
+# $\omega_i\, o_{if}$.</span>
+#
+# <span>A weight of 3 counts the row's terms three times, just as three copies of the row would,
+# and a weight of 0 removes it.</span> The library calls this `sample_weight`.
 
 # %%
 copies = rng.integers(0, 4, size=len(X))
@@ -215,19 +221,19 @@ say(
     "give the same prototypes."
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Skipping has three simple rivals"}
 # ## Skip, drop or impute?
 #
 # Skipping has three simple rivals, each of which ends in the same k-means, with its restarts.
 #
-# - **Drop** fits the complete rows only, which statisticians call **complete-case analysis**.
+# - <span>**Drop** fits the complete rows only.</span> Statisticians call that **complete-case analysis**.
 #   We then give each other row its nearest prototype by partial distance. With fewer complete
 #   rows than clusters there is no answer, and we score it 0, the score of a guess.
-# - **Mean** fills each missing cell with its feature's mean.
-# - **Neighbours** fills it with the mean over the nearest rows that have the feature.
+# - <span>**Mean** fills each missing cell with its feature's mean.</span>
+# - <span>**Neighbours** fills it with the mean over the nearest rows that have the feature.</span>
 #
-# The score is the [adjusted Rand index](fuzzy-c-means.ipynb#the-collapse) (ARI) of all
-# rows against the known classes. All four get the same masks, and we standardise *after*
+# <span>The score is the [adjusted Rand index](fuzzy-c-means.ipynb#the-collapse) (ARI) of all
+# rows against the known classes.</span> All four get the same masks, and we standardise *after*
 # hiding, so that nothing leaks from the lost values.
 
 # %%
@@ -258,17 +264,18 @@ def trials(X, classes, chance):
     return ari
 
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "What does the chance of going missing depend on?"}
 # ### Why values go missing
 #
 # Statisticians tell three mechanisms apart, by what a cell's chance of going missing depends on.
 #
-# - **Missing completely at random** (MCAR): on nothing in the data. We try four such chances.
-# - **Missing at random** (MAR): only on values that were observed, as when short-billed birds
-#   are weighed less often. Despite the name, the complete rows may then be no fair sample.
-# - **Missing not at random** (MNAR): on something unobserved. We try two kinds. In *large values*,
-#   most of each feature's top third goes missing. In *one class*, the first class loses most of
-#   its values in the first half of the features, and no method is told the classes.
+# - <span>**Missing completely at random** (MCAR): on nothing in the data.</span> We try four such chances.
+# - <span>**Missing at random** (MAR): only on values that were observed.</span> Short-billed birds
+#   may be weighed less often, say. Despite the name, the complete rows may then be no fair sample.
+# - <span>**Missing not at random** (MNAR): on something unobserved. We try two kinds: losing
+#   *large values*, and losing those of *one class*.</span> In the first, most of each feature's top
+#   third goes missing. In the second, the first class loses most of its values in the first half
+#   of the features, and no method is told the classes.
 
 # %%
 rates = [0.1, 0.3, 0.5, 0.7]
@@ -282,7 +289,7 @@ for name, (full, classes) in data.items():
     scores[name, "large values"] = trials(full, classes, 0.9 * large)
     scores[name, "one class"] = trials(full, classes, 0.8 * one_class)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "With many features, dropping soon runs out of rows"}
 titles = [f"{name}: {full.shape[1]} features" for name, (full, _) in data.items()]
 fig, axes = plot.panels(*titles, share=True, height=3.5)
 for ax, name in zip(axes, data):
@@ -294,47 +301,55 @@ axes[0].set_ylabel("ARI")
 fig.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=4)
 show(
     fig,
-    f"Values missing completely at random: means over {n_masks} masks. Dropping fails much "
+    f"<span>Values missing completely at random: means over {n_masks} masks.</span> Dropping fails much "
     "sooner on Wine, because a row is complete only if every one of its features survives. "
     f"At a chance of 0.3, that leaves about {0.7 ** penguins.shape[1]:.0%} of the penguins and "
     f"{0.7 ** wine.shape[1]:.0%} of the wines.",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Compare each rival with skipping, mask by mask"}
 # ### Who wins?
 #
-# Because the methods shared their masks, we can subtract skipping's score from a rival's,
-# mask by mask. **A positive number means that the rival won.** Each mean has a 95% interval,
-# and is bold if it is significant after Holm's correction for the whole table. A
+# Because the methods shared their masks, we can compare them mask by mask. <span>Subtract
+# skipping's score from a rival's. **A positive number means that the rival won.**</span>
+#
+# <span>Each mean has a 95% interval, and is bold if it is significant after Holm's
+# correction.</span> The correction covers both tables together. A
 # [later chapter](../practice/comparing-methods.ipynb) explains these statistics.
 
 # %%
 gains = {key: ari[methods[1:]].sub(ari["skip"], axis=0) for key, ari in scores.items()}
 result = compare(pd.concat(gains, axis=1))
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Wine: each rival's gain on skipping"}
 entries = worded(result, digits=2, bold=True).to_dict()
-rows = []
+rows_of = {name: [] for name in data}
 for (name, kind), ari in scores.items():
-    setting = f"{name}, {kind} ({ari['skip'].mean():.2f})"
-    rows.append([setting, *(entries[name, kind, rival] for rival in methods[1:])])
-table(["Setting (ARI of skip)", *methods[1:]], rows)
+    gain = [entries[name, kind, rival] for rival in methods[1:]]
+    rows_of[name].append([f"{kind} ({ari['skip'].mean():.2f})", *gain])
+table(["Wine (ARI of skip)", *methods[1:]], rows_of["Wine"])
 
-# %% [markdown]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Penguins: each rival's gain on skipping"}
+table(["Penguins (ARI of skip)", *methods[1:]], rows_of["Penguins"])
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "How can a guess compete with skipping?"}
 # The intervals cover the luck of the masks, not the choice of data.
 #
-# How can a guess compete with skipping? Neighbours use the correlations between features,
-# which a partial distance ignores. And when one class has most of the missing values, the
-# fact that a value is missing is itself a clue to the class. Filling with the mean gives those
+# How can a guess compete with skipping? <span>Neighbours use the correlations between features,
+# which a partial distance ignores.</span>
+#
+# <span>When one class has most of the missing values, the
+# fact that a value is missing is itself a clue to the class.</span> Filling with the mean gives those
 # rows one shared value, which may set them apart, or may push them toward another class.
 # What skipping offers is one objective, with no second model to choose.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Does less evidence bring more doubt?"}
 # ## Less evidence, more doubt?
 #
 # A row with one value left should be harder to place than a complete row. Do
 # [fuzzy memberships](fuzzy-c-means.ipynb) say so? Both the power form, FCM for short,
 # and the [entropy form](fuzzy-c-means.ipynb#the-entropy-form) accept partial distances.
-# Compare a row's degrees in two clusters:
+# <span>Compare a row's degrees in two clusters, in the two forms of fuzzy c-means:</span>
 #
 # $$
 # \begin{aligned}
@@ -344,9 +359,9 @@ table(["Setting (ARI of skip)", *methods[1:]], rows)
 # \end{aligned}
 # $$
 #
-# The entropy form reads a *difference*, to which each feature adds a term, so with half
-# the features it is half as large on average and the degrees draw together. FCM reads a
-# *ratio*, and missing values shrink its top and its bottom alike.
+# <span>The entropy form reads a *difference*, to which each feature adds a term.</span> With half
+# the features it is half as large on average, so the degrees draw together. <span>FCM reads a
+# *ratio*, and missing values shrink its top and its bottom alike.</span>
 #
 # To test this, we fit both to the complete wines, and then ask them about the same wines
 # with only some features kept, picked at random for each row.
@@ -367,7 +382,7 @@ for name, model in fuzzy.items():
     sure[name] = [u.max(axis=1).mean() for u in degrees]
     same[name] = [np.mean(u.argmax(axis=1) == model.predict(many)) for u in degrees]
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "With fewer features, FCM grows more sure"}
 fig, axes = plot.panels(*fuzzy, share=True, height=3.2)
 for ax, name in zip(axes, fuzzy):
     ax.plot(kept, sure[name], marker="o", label="mean top degree")
@@ -376,7 +391,7 @@ for ax, name in zip(axes, fuzzy):
 axes[1].legend(loc="lower right")
 show(
     fig,
-    "Read each panel from right to left. As features go, the labels grow less reliable "
+    "<span>Read each panel from right to left, as the wines lose features.</span> The labels grow less reliable "
     "in both forms. The entropy form's top degree falls with them, but FCM's rises.",
 )
 fcm, entropy = sure.values()
@@ -391,26 +406,33 @@ say(
 # some prototype by luck, and the ratio is then huge. So if degrees are to show missing
 # evidence, use the entropy form. Even there it holds only on average: a row that loses a
 # misleading feature grows surer.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: the lost values are unlike the rest"}
 # ## Where it fails
 #
 # ### The lost values are unlike the rest
 #
-# Suppose that the penguins' scale can't weigh a bird of over 5 kg, so that mass is missing not at
-# random. All four methods average observed values, so no prototype can weigh more than 5 kg,
-# however heavy its birds are. More rows would not help: we would need a model of the lost values.
+# <span>Suppose that the penguins' scale can't weigh a bird of over 5 kg.</span> Mass is then missing
+# not at random.
 #
+# <span>All four methods average observed values, so no prototype can weigh more than 5 kg,
+# however heavy its birds are.</span> More rows would not help: we would need a model of the lost values.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: skipping can be biased under MCAR"}
 # ### Skipping can be biased even under MCAR
 #
-# Take two groups that lie far apart in feature 1. Feature 2 is standard normal noise in
-# both, so the two prototypes should agree on it. Each cell goes missing with chance $p$.
-#
-# A row that lacks feature 1 must choose by its noise, so it joins the higher prototype if
-# its noise is high, and then pulls that prototype higher. Such rows are a share $p$ of
-# those that have feature 2, and each half of the noise has mean $\pm\sqrt{2/\pi}$. So
-# the prototypes should end about $2p\sqrt{2/\pi}$ apart, however many rows there are.
+# <span>Take two groups that lie far apart in feature 1. Feature 2 is standard normal noise in
+# both, so the two prototypes should agree on it. Each cell goes missing with chance $p$.</span>
 
-# %%
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Noise pulls the prototypes apart"}
+# <span>A row that lacks feature 1 must choose by its noise, so it joins the higher prototype if
+# its noise is high, and then pulls that prototype higher.</span> Such rows are a share $p$ of
+# those that have feature 2, and each half of the noise has mean $\pm\sqrt{2/\pi}$.
+#
+# <span>In feature 2, the prototypes should end about $2p\sqrt{2/\pi}$ apart, however many rows
+# there are.</span>
+
+# %% slideshow={"slide_type": "slide", "headline": "More rows do not cure the bias"}
 centres = np.array([[-4.0, 0], [4, 0]])
 rows = []
 for n in (1_000, 10_000, 100_000):
@@ -426,6 +448,7 @@ table(["Rows", "Apart when skipping", "Apart when dropping"], rows)
 
 predicted = 2 * gap_rate * np.sqrt(2 / np.pi)
 standard_error = 2 / np.sqrt(n * (1 - gap_rate))
+say(f"<span>At $p$ = {gap_rate:g}, the formula gives {predicted:.3f}.</span>")
 
 # %% tags=["hide-input"]
 claim(
@@ -570,15 +593,15 @@ with quoting_warnings():
 np.testing.assert_allclose(again.cluster_centers_, b, atol=1e-12)
 say(f"$J$ is {history[-1]:.2f} when skipping, and {again.objective_:.2f} when filled.")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - A missing value is a zero weight on one cell. Distances use the features that a row has,
+# - <span>A missing value is a zero weight on one cell.</span> Distances use the features that a row has,
 #   and means use the rows that have the feature. $J$ still never rises.
 # - Dropping runs out of rows when there are many features, and the mean shrinks prototypes
-#   toward the middle. Imputing from neighbours is a serious rival, so try it too.
-# - On average, the entropy form grows less sure as a row loses values. FCM does not.
-# - Skipping can be biased even when values are missing completely at random, and none of these
+#   toward the middle. <span>Imputing from neighbours is a serious rival, so try it too.</span>
+# - <span>On average, the entropy form grows less sure as a row loses values. FCM does not.</span>
+# - <span>Skipping can be biased even when values are missing completely at random.</span> None of these
 #   methods recovers values that went missing because they were extreme.
 #
 # **Sources.** This chapter goes beyond the talk. k-POD is by

@@ -1,10 +1,10 @@
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # Your own method
 #
 # Two faults are left over from earlier chapters: [FCM](fuzzy-c-means.ipynb#one-half-can-mean-two-things)
 # can give a far outlier the same degrees as a point between two groups, and
-# [k-means](kmeans.ipynb#the-wrong-shape) cuts across long groups. Suppose that you think of a better
-# objective. How do you get from that formula to an estimator that you can trust?
+# [k-means](kmeans.ipynb#the-wrong-shape) cuts across long groups. <span>Suppose that you think of a better
+# objective. How do you get from that formula to an estimator that you can trust?</span>
 #
 # In this chapter you will
 #
@@ -66,7 +66,7 @@ truth = np.repeat([0, 1], 150)
 across = KMeans(2, random_state=seed).fit(bands)
 near, far = fcm.predict_membership([middle, outlier]).max(axis=1)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Two faults to mend"}
 fig, (left, right) = plot.panels("FCM and an outlier", "k-means and two bands")
 plot.memberships(X, fcm.membership_, fcm.cluster_centers_, ax=left)
 plot.rings([middle, outlier], ax=left)
@@ -76,26 +76,28 @@ plot.clusters(bands, across.labels_, across.cluster_centers_, ax=right)
 right.set_ylim(-8.3, 8.3)
 show(
     fig,
-    f"Left: the two ringed points have largest degrees of {near:.2f} and {far:.2f}, "
-    "though one is among the data and one is far from them. Right: each cluster takes "
-    "part of each band.",
+    f"<span>Left: the two ringed points have largest degrees of {near:.2f} and {far:.2f}.</span> "
+    "Yet one is among the data and one is far from them. <span>Right: each cluster takes "
+    "part of each band.</span>",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Our objectives all have one form"}
 # ## From an objective to a class
 #
-# All our objectives so far have one form, with $d_{ci} = \|x_i - b_c\|$:
+# <span>All our objectives so far have one form, with $d_{ci} = \|x_i - b_c\|$:</span>
 #
 # $$
 # J = \sum_i \sum_c \underbrace{a_{ci}}_{\text{pull}} \, d_{ci}^2
 # + \underbrace{R}_{\text{has no } b_c} .
 # $$
 #
-# The **pull** $a_{ci}$ is point $i$'s weight in the mean of cluster $c$: $u_{ci}$ in
-# k-means, and $u_{ci}^m$ in FCM. Whatever it is, the
+# <span>The **pull** $a_{ci}$ is point $i$'s weight in the mean of cluster $c$: $u_{ci}$ in
+# k-means, and $u_{ci}^m$ in FCM.</span> Whatever it is, the
 # [mean identity](kmeans.ipynb#the-mean-identity) sends each prototype to the weighted
-# mean, so the prototype update and the loop need be written only once. They are in the
-# class `CMeans`, and a subclass supplies the rest:
+# mean, so the prototype update and the loop need be written only once.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "You write only what is new"}
+# <span>The class `CMeans` has the loop, and a subclass supplies the rest:</span>
 #
 # | You write | It receives | It returns |
 # |---|---|---|
@@ -104,19 +106,19 @@ show(
 # | `settle` | `pilot`, the result of k-means | values to hold fixed during the fit |
 # | `reshape`, `measure` | the offsets $x_i - b_c$ | a distance of your own |
 #
-# Only the first is required. The first two may see a few rows at a time, so they must
-# treat each row alone.
-#
+# Only the first is required. The first two get rows in blocks, so must treat each row alone.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Possibilistic c-means drops the sum to 1"}
 # ## Possibilistic c-means
 #
 # ### The objective
 #
-# The outlier gets one half because its degrees must sum to 1, so we drop that constraint
-# and ask only that $0 \le u_{ci} \le 1$. Such a membership is called a **typicality**.
+# The outlier gets one half because its degrees must sum to 1, so we drop that constraint.
+# <span>We ask only that $0 \le u_{ci} \le 1$, and call such a membership a **typicality**.</span>
 #
 # But now FCM's objective is least when every $u_{ci}$ is 0, so staying out of a cluster
-# needs a penalty. **Possibilistic c-means** (PCM) gives each cluster a **scale**
-# $\eta_c > 0$, and lowers
+# needs a penalty. <span>**Possibilistic c-means** (PCM) gives each cluster a **scale**
+# $\eta_c > 0$, and lowers</span>
 #
 # $$
 # \begin{aligned}
@@ -124,18 +126,19 @@ show(
 # &+ \underbrace{\eta_c\,(1 - u_{ci})^m}_{\text{penalty for staying out}} \Bigr) .
 # \end{aligned}
 # $$
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Fix the prototypes: each typicality is chosen alone"}
 # ### The updates
 #
 # Fix the prototypes. No constraint ties one $u_{ci}$ to another, so we need no Lagrange
-# multiplier. Drop both indices, and minimise $f(u) = u^m d^2 + \eta\,(1 - u)^m$. Set
-# its slope to zero:
+# multiplier. <span>Drop both indices, and minimise $f(u) = u^m d^2 + \eta\,(1 - u)^m$. Set
+# its slope to zero:</span>
 #
 # $$
 # m\,u^{m-1} d^2 - m\,\eta\,(1 - u)^{m-1} = 0 .
 # $$
 #
-# Divide by $m\,\eta\,u^{m-1}$, and take the root:
+# <span>Divide by $m\,\eta\,u^{m-1}$, and take the root:</span>
 #
 # $$
 # \begin{aligned}
@@ -143,21 +146,21 @@ show(
 # \frac{1}{u} - 1 &= \left(\frac{d^2}{\eta}\right)^{1/(m-1)} .
 # \end{aligned}
 # $$
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A typicality fades with distance"}
 # Add 1, turn the fraction over, and put the indices back:
 #
 # $$
 # u_{ci} = \frac{1}{1 + \bigl(d_{ci}^2 / \eta_c\bigr)^{1/(m-1)}} .
 # $$
 #
-# For $m > 1$ both terms of $f$ bend upward, so this is the minimum. It is 1 on the
-# prototype, one half where $d_{ci}^2 = \eta_c$, and near 0 far away.
+# For $m > 1$ both terms of $f$ bend upward, so this is the minimum. <span>It is 1 on the
+# prototype, one half where $d_{ci}^2 = \eta_c$, and near 0 far away.</span>
 #
-# Now fix the typicalities. Since the penalty has no prototype in it, the pulls
-# are $u_{ci}^m$, as in FCM.
+# Now fix the typicalities. <span>The penalty has no $b_c$, so the pulls are $u_{ci}^m$, as in FCM.</span>
 #
-# We can't choose $\eta_c$ by lowering $J$, because that would send it to 0. Instead we
-# settle it before the loop, as the mean squared distance within cluster $c$ of k-means.
+# We can't choose $\eta_c$ by lowering $J$, because that would send it to 0. <span>We settle
+# $\eta_c$ before the loop, as the mean squared distance within cluster $c$ of k-means.</span>
 #
 # ### The class
 #
@@ -166,7 +169,7 @@ show(
 # be 0, so we keep them just above it.
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "PCM is one short class, with no loop"}
 class Possibilistic(CMeans):
     m: float = 1.5
 
@@ -191,7 +194,7 @@ class Possibilistic(CMeans):
 # from k-means. What `settle` returned as `eta` is kept as `eta_`.
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "First test: a plain loop must agree with the class"}
 def possibilistic_c_means(X, b, eta, m, n_iter=1000):
     for iteration in range(n_iter + 1):  # the last round only measures u and J
         squared = ((X[:, None] - b) ** 2).sum(axis=2)
@@ -201,6 +204,7 @@ def possibilistic_c_means(X, b, eta, m, n_iter=1000):
         b = (u**m).T @ X / (u**m).sum(axis=0)[:, None]
 
 
+# %%
 crisp = KMeans(2, tol=0, random_state=seed).fit(X)
 start = crisp.cluster_centers_
 eta = [X[crisp.labels_ == c].var(axis=0).sum() for c in range(2)]
@@ -222,7 +226,7 @@ say(f"The loop and the class agree, at $J$ = {J:.4f}.")
 methods = {"FCM, m = 2": fcm, f"PCM, m = {m:g}": pcm}
 between, outside = pcm.predict_membership([middle, outlier]).max(axis=1)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "PCM can say “none of these”"}
 across_page, up_page = np.meshgrid(np.linspace(-5, 7.4, 200), np.linspace(-4, 8, 200))
 places = np.column_stack([across_page.ravel(), up_page.ravel()])
 levels = np.linspace(0, 1, 11)
@@ -237,7 +241,7 @@ merged = pdist(pcm.cluster_centers_)[0] < 0.1
 note = " At this m its prototypes coincide. We return to that below." if merged else ""
 show(
     fig,
-    "The largest membership at each place. FCM's never falls below one half. PCM's fades "
+    "<span>The largest membership at each place.</span> FCM's never falls below one half. PCM's fades "
     f"with distance, from {between:.2g} between the groups to {outside:.2g} at the ringed "
     f"outlier, so it can say: none of these.{note}",
 )
@@ -253,7 +257,7 @@ with quoting_warnings():
     values = [step.objective for step in Possibilistic(2, **options).iter_fit(X)]
 rises = int((np.diff(values) > 1e-12 * J).sum())
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Second test: J must never rise"}
 claim(
     "Neither update of possibilistic c-means ever raises $J$.",
     f"$J$ went from {values[0]:.2f} to {values[-1]:.2f}, and rose in {rises} updates.",
@@ -276,13 +280,13 @@ say(
     f"Passed: {count['passed']}. Failed: {count['failed']}. Skipped: {count['skipped']}."
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Gustafson–Kessel: each cluster has its own distance"}
 # ## Gustafson–Kessel
 #
 # ### The objective
 #
-# Now the bands. Since a step along a band should cost less than a step across it, we keep
-# FCM's objective, but give each cluster a **shape** $A_c$, and measure with that:
+# Now the bands. <span>A step along a band should cost less than a step across it. We keep
+# FCM's objective, but give each cluster a **shape** $A_c$, and measure with that:</span>
 #
 # $$
 # \begin{aligned}
@@ -291,40 +295,40 @@ say(
 # \end{aligned}
 # $$
 #
-# $A_c$ is a symmetric $d \times d$ matrix with positive eigenvalues, and such a $d_{ci}$ is
+# <span>$A_c$ is a symmetric $d \times d$ matrix with positive eigenvalues.</span> Such a $d_{ci}$ is
 # called a **Mahalanobis distance**. The points at distance 1 from $b_c$ form an ellipse,
 # which is a circle if $A_c$ is the identity, $I$.
-#
-# Again there is a useless way to lower $J$: scale $A_c$ down toward 0. The
-# **Gustafson–Kessel** method (GK) forbids it by asking that $\det A_c = 1$. The
-# ellipse's volume is proportional to $1/\sqrt{\det A_c}$, so it may turn and stretch,
-# but not grow.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A cluster may turn and stretch, but not grow"}
+# <span>Again there is a useless way to lower $J$: scale $A_c$ down toward 0. The
+# **Gustafson–Kessel** method (GK) forbids it by asking that $\det A_c = 1$.</span> The ellipse's
+# volume is proportional to $1/\sqrt{\det A_c}$, so it may turn and stretch, but not grow.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Of three updates, only the shapes are new"}
 # ### Three updates
 #
-# **The degrees** are FCM's, because that derivation never asked where the distances came
-# from.
+# <span>**The degrees** are FCM's, whose derivation holds for any distances.</span>
 #
-# **The prototypes** are FCM's too. Write $A_c = L^\top L$, so that
+# <span>**The prototypes** are FCM's too.</span> Write $A_c = L^\top L$, so that
 # $d_{ci} = \|L x_i - L b_c\|$. By the mean identity, the best $L b_c$ is the weighted
-# mean of the $L x_i$. Undo $L$, and $b_c$ is the weighted mean of the $x_i$, whatever
-# the shape.
+# mean of the $L x_i$. So, whatever the shape, $b_c$ is that of the $x_i$.
 #
-# **The shapes** are new. The trace, $\operatorname{tr}$, is the sum of a matrix's
+# <span>**The shapes** are new.</span> The trace, $\operatorname{tr}$, is the sum of a matrix's
 # diagonal. For any vector $v$, both $v^\top A v$ and $\operatorname{tr}(A\, v v^\top)$
-# are $\sum_{j,k} A_{jk} v_j v_k$. So cluster $c$ costs $\operatorname{tr}(A_c S_c)$,
-# where $S_c$ is its **scatter matrix**:
+# are $\sum_{j,k} A_{jk} v_j v_k$. Add up over the points. <span>Cluster $c$ costs $\operatorname{tr}(A_c S_c)$,
+# where $S_c$ is its **scatter matrix**:</span>
 #
 # $$
 # S_c = \sum_i u_{ci}^m\,(x_i - b_c)(x_i - b_c)^\top .
 # $$
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The best shape undoes the scatter"}
+# Drop the index, and suppose for now that $S$ has an inverse. <span>With $A = L^\top L$, the
+# eigenvalues of $L S L^\top$ have sum $\operatorname{tr}(AS)$ and product $\det S$.</span> That is
+# because the sum is the trace, $\operatorname{tr}(L^\top L S)$, and the product is the determinant,
+# $\det A \det S$, whichever shape we choose. The matrix is symmetric, and they are all positive.
 #
-# Drop the index, and suppose for now that $S$ has an inverse. The matrix $L S L^\top$
-# is symmetric, with positive eigenvalues. Their sum is its trace, which is
-# $\operatorname{tr}(L^\top L S) = \operatorname{tr}(AS)$. Their product is its
-# determinant, which is $\det A \det S = \det S$, whichever shape we choose.
-#
-# Positive numbers with a fixed product have the least sum when they are all equal.
+# <span>Positive numbers with a fixed product have the least sum when they are all equal.</span>
 # (This is the inequality of the arithmetic and geometric means.) So each eigenvalue
 # should be $(\det S)^{1/d}$, and $L S L^\top = (\det S)^{1/d} I$. Multiply by $L^\top$
 # on the left and by its inverse on the right, to get $AS = (\det S)^{1/d} I$. That is,
@@ -333,24 +337,24 @@ say(
 # A_c = (\det S_c)^{1/d}\, S_c^{-1} .
 # $$
 #
-# **A step counts for less in the directions in which the cluster spreads.**
-#
+# <span>**A step counts for less in the directions in which the cluster spreads.**</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "For a flat cluster, shrink the shape"}
 # ### When there is no inverse
 #
-# $S_c$ is **singular**, with no inverse, if the cluster is flat: a feature is constant,
-# say, or there are no more points than features. Then an ever thinner ellipse brings
+# <span>$S_c$ is **singular**, with no inverse, if the cluster is flat.</span> A feature may be
+# constant, or there may be no more points than features. Then an ever thinner ellipse brings
 # the cost ever closer to 0, and no shape is best.
 #
 # We could patch the update, but then $J$ might rise. It is safer to change the objective,
-# and derive the update again. **Shrinkage** by a small $\varepsilon$ mixes a matrix with a
-# multiple of $I$ that has the same trace:
+# and derive the update again. <span>**Shrinkage** by a small $\varepsilon$ mixes a matrix with a
+# multiple of $I$ that has the same trace:</span>
 #
 # $$
 # \tilde A = (1 - \varepsilon)\,A + \varepsilon\,\frac{\operatorname{tr} A}{d}\, I .
 # $$
 #
-# Measure with $\tilde A$, so that every direction counts, and keep $\det A = 1$. The cost
-# is
+# Keep $\det A = 1$, and let every direction count. <span>Measured with $\tilde A$, the cost is</span>
 #
 # $$
 # \begin{aligned}
@@ -360,23 +364,20 @@ say(
 # \end{aligned}
 # $$
 #
-# This is the problem that we just solved, with $\tilde S$ for $S$, and $\tilde S$ has
-# an inverse unless $S = 0$. In that case every shape has zero cost, so we take a round
-# one.
+# <span>The problem is the same, with $\tilde S$ for $S$.</span> And $\tilde S$ has
+# an inverse unless $S = 0$, when every shape has zero cost and we take a round one.
 #
 # ### The class
 #
 # We inherit the degrees and the pulls from `FuzzyCMeans`. The first memberships use
-# round clusters. After each move of the prototypes, `reshape` returns the shapes, and
-# `measure` turns them into squared distances. A method with its own distance refuses
-# missing values.
+# round clusters. After each move of the prototypes, `reshape` returns the shapes, and `measure`
+# the squared distances. A method with its own distance refuses missing values.
 #
 # `offsets[i, c]` is $x_i - b_c$. In `einsum`, each letter is an index, and those
-# missing after the arrow are summed over. We take the determinant's logarithm, to avoid
-# overflow.
+# missing after the arrow are summed over. The determinant's logarithm avoids overflow.
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "GK is FCM with a distance of its own"}
 class GustafsonKessel(FuzzyCMeans):
     m: float = 2.0
     shrinkage: float = 1e-6
@@ -408,7 +409,7 @@ with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
     }
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "GK on the two bands, iteration by iteration"}
 def ellipses(data, model, ax):
     """Draw the clusters, and the points at distance 1.5 from each prototype."""
     plot.clusters(data, model.labels_, model.cluster_centers_, ax=ax)
@@ -431,7 +432,7 @@ slider(
     moments,
     lambda k: f"Iteration {k}: J = {cut_short[k].objective_:.1f}",
     question="GK starts from the wrong answer of k-means. Can it get out?",
-    caption="Each ellipse joins points equally far from its prototype. The two tilt, "
+    caption="<span>Each ellipse joins points equally far from its prototype.</span> The two tilt, "
     "slide past each other and stretch along the bands. Their areas stay the same.",
 )
 claim(
@@ -454,7 +455,7 @@ claim(
 # [defined below](#the-entropy-form-is-a-gaussian-mixture), with a covariance matrix for each
 # cluster. We also turn the bands by 45°, and make them flat by adding a constant feature.
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "Try other starts, and simple rivals"}
 tilted = bands @ np.array([[1, 1], [-1, 1]]) / np.sqrt(2)
 flat = np.column_stack([bands, np.zeros(len(bands))])
 restarts = {"init": "random", "n_init": 5, "random_state": seed}
@@ -480,26 +481,26 @@ with quoting_warnings():
         [name, *(score(model, data) for data in (bands, tilted, flat))]
         for name, model in rivals.items()
     ]
-table(["ARI", "Bands", "Turned", "Flat"], rows)
+table(["ARI (1 is a perfect match)", "Bands", "Turned", "Flat"], rows)
 
 # %% [markdown]
 # With a sharper $m$, or on the flat bands, GK can end in a local minimum. Random restarts may
 # get it out, though five are not always enough. More runs of k-means would only cut across the
-# bands again. Whitening is the simplest cure for these data,
-# but it gives all clusters one shape, so it suits only parallel bands. The mixture also
-# starts from k-means, and it leaves that answer so slowly that its default tolerance stops it
-# too soon. Give a rival its best chance before you claim to beat it.
-#
+# bands again. Whitening is the simplest cure here, but its one shape for all clusters suits only
+# parallel bands. The mixture also starts from k-means, and leaves it so slowly that its default
+# tolerance stops it too soon. Give a rival its best chance before you claim to beat it.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Is your method new? Rewrite its J"}
 # ## The entropy form is a Gaussian mixture
 #
-# Before you name a new method, check that it is new. Take the
-# [entropy form of FCM](fuzzy-c-means.ipynb#the-entropy-form), and call its best degrees
+# Before you name a new method, check that it is new. <span>Take the
+# [entropy form of FCM](fuzzy-c-means.ipynb#the-entropy-form), and call its best degrees</span>
 #
 # $$
 # r_{ci} = \frac{e^{-d_{ci}^2/\lambda}}{Z_i}, \quad Z_i = \sum_k e^{-d_{ki}^2/\lambda} .
 # $$
 #
-# Take logarithms: $d_{ci}^2 = -\lambda \ln r_{ci} - \lambda \ln Z_i$. Put that into $J$, for any
+# <span>Take logarithms: $d_{ci}^2 = -\lambda \ln r_{ci} - \lambda \ln Z_i$.</span> Put that into $J$, for any
 # degrees $u$, and use that a point's degrees sum to 1:
 #
 # $$
@@ -510,21 +511,21 @@ table(["ARI", "Bands", "Turned", "Flat"], rows)
 # $$
 #
 # The sum over $c$ is the **Kullback–Leibler (KL) divergence** of $u$ from $r$, the usual
-# measure of how two distributions differ. It is zero at $u = r$, and positive otherwise. So at
-# the best degrees, $J = -\lambda \sum_i \ln Z_i$.
-#
-# Now a **Gaussian mixture**. Suppose that each point was made by picking one of $C$
-# clusters at random, and adding to $b_c$ normal noise of variance $\sigma^2$ in each
-# feature. A cluster's chance of being picked is its **mixing weight**, here $1/C$. The
-# density at $x_i$ is
+# measure of how two distributions differ. It is zero at $u = r$, and positive otherwise.
+# <span>At the best degrees, then, $J = -\lambda \sum_i \ln Z_i$.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A Gaussian mixture has the same sum in it"}
+# <span>A **Gaussian mixture** makes each point by picking one of $C$ clusters at random, and
+# adding to $b_c$ normal noise of variance $\sigma^2$ in each feature.</span> A cluster's chance of
+# being picked is its **mixing weight**, here $1/C$. <span>The density at $x_i$ is</span>
 #
 # $$
 # p(x_i) = \frac{1}{C} \sum_c \frac{e^{-d_{ci}^2 / (2\sigma^2)}}{(2\pi\sigma^2)^{d/2}} .
 # $$
-#
-# Choose $\sigma^2 = \lambda/2$. Then
-# $p(x_i) = Z_i \big/ \bigl(C\,(\pi\lambda)^{d/2}\bigr)$. Solve for $Z_i$, and put it
-# into $J$:
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The entropy form is a Gaussian mixture"}
+# <span>With $\sigma^2 = \lambda/2$, we have
+# $Z_i = C\,(\pi\lambda)^{d/2}\, p(x_i)$. Put that into $J$:</span>
 #
 # $$
 # \begin{aligned}
@@ -533,7 +534,7 @@ table(["ARI", "Bands", "Turned", "Flat"], rows)
 # \end{aligned}
 # $$
 #
-# **To lower $J$ is to raise the likelihood.** The steps match too. A mixture is fitted
+# <span>**To lower $J$ is to raise the likelihood.**</span> The steps match too. A mixture is fitted
 # by **expectation–maximisation** (EM). Its E step finds the probability that cluster
 # $c$ made $x_i$, which is called the cluster's **responsibility** for the point. By Bayes's rule
 # that is term $c$ of $p(x_i)$ divided by the whole sum, which is $r_{ci}$. Its M step moves each
@@ -584,18 +585,18 @@ claim(
 # So $\lambda$ is twice the variance that we assume for a cluster. Rose, Gurewitz and
 # Fox came to the same degrees from physics, where $\lambda$ is a temperature and $J$ a
 # free energy. Their **deterministic annealing** starts hot, with all the prototypes
-# merged, and lowers $\lambda$ step by step. Clusters split as it passes critical
-# values.
-#
+# merged, and lowers $\lambda$, so that clusters split at critical values.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: PCM's clusters coincide"}
 # ## Where it fails
 #
 # ### PCM's clusters coincide
 #
-# PCM's $J$ is a sum of one term for each cluster, and no variable appears in two of them.
+# <span>PCM's $J$ is a sum of one term for each cluster, and no variable appears in two of them.
 # Each prototype therefore seeks a dense place by itself, and nothing stops two from
-# choosing the same one.
+# choosing the same one.</span>
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 with quoting_warnings():
     for value in (1.4, 1.7, 2):
         b = Possibilistic(2, m=value, init=start).fit(X).cluster_centers_
@@ -617,7 +618,7 @@ uneven = np.vstack([1.5 * noise[:150], 0.25 * noise[150:] + [4, 0]])
 equal = GustafsonKessel(2, **restarts).fit(uneven)
 free = GaussianMixture(2, random_state=seed).fit_predict(uneven)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Where it fails: GK's clusters have equal volumes"}
 fig, (left, right) = plot.panels(
     f"GK: ARI {adjusted_rand_score(truth, equal.labels_):.2f}",
     f"Gaussian mixture: ARI {adjusted_rand_score(truth, free):.2f}",
@@ -666,8 +667,7 @@ print(f"The prototype moves to {moved.item():.4f}")
 #
 # A full shape has $d\,(d + 1)/2$ entries to learn. Allow only diagonal shapes, still
 # with determinant 1, and suppose that no cluster is flat. Derive the update and code it
-# below. Then, in a notebook, build a class on it. Does it find the bands? The turned
-# bands?
+# below. Then, in a notebook, build a class on it. Does it find the bands, turned or not?
 
 
 # %% tags=["exercise", "hide-input", "remove-cell"]
@@ -777,17 +777,15 @@ with quoting_warnings():
 moves = em_step(model.cluster_centers_, model.mixing)[0] - model.cluster_centers_
 say(f"A step of EM changes no coordinate by more than {np.abs(moves).max():.0e}.")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - Write the objective, and look for a useless way to lower it. Forbid that with a penalty,
+# - <span>Write the objective, and look for a useless way to lower it.</span> Forbid that with a penalty,
 #   as PCM does, or a constraint, as GK does. Then minimise one block at a time.
-# - On `CMeans`, a method is its memberships, its pulls and perhaps its distance. Test it
-#   against a plain loop, check that $J$ never rises, and compare it with simple rivals.
-# - PCM can say "none of these", but its clusters may coincide. GK learns shapes, but not
-#   volumes.
-# - The entropy form of FCM is EM for a Gaussian mixture with equal mixing weights and variance
-#   $\lambda/2$.
+# - On `CMeans`, a class is its memberships, its pulls and perhaps its distance. <span>Test a method
+#   against a plain loop, check that $J$ never rises, and compare it with simple rivals.</span>
+# - <span>PCM can say "none of these", but its clusters may coincide. GK learns shapes, not volumes.</span>
+# - <span>The entropy form fits a Gaussian mixture.</span> It is EM, with equal weights and variance $\lambda/2$.
 #
 # **Sources.** PCM is from
 # [Krishnapuram and Keller (1993)](https://doi.org/10.1109/91.227387), and GK from

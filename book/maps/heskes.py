@@ -1,9 +1,9 @@
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # Heskes's energy
 #
-# k-means lowers one number, and that tells us a lot: the loop ends, every step helps, and
+# <span>k-means lowers one number, and that tells us a lot: the loop ends, every step helps, and
 # of two answers the lower is better. The [SOM](som.ipynb) has no such number. Can we give
-# it one?
+# it one?</span>
 #
 # We can, by changing a single thing: who wins. In this chapter you will
 #
@@ -60,7 +60,7 @@ winners = heskes_winners(X, som, sigma, normalize=False)
 differ = winners != nearest
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "One map, and two ways to choose a winner"}
 def compare(chosen):
     moved = chosen != nearest
     title = f"Points that change node: {moved.sum()} of {len(X)}"
@@ -73,31 +73,36 @@ def compare(chosen):
 
 show(
     compare(winners),
-    f"One map, two ways to choose a winner, at σ = {sigma:g}. Left: the saddle from above, "
-    "with a square for each point whose Heskes winner is not its nearest node. Right: "
+    f"One map, two ways to choose a winner, at σ = {sigma:g}. Left: the saddle from above. "
+    "<span>Squares are the points whose Heskes winner is not their nearest node.</span> Right: "
     "where any such points go on the lattice. A thicker arrow carries more of them.",
     name="heskes-winners",
     talk="The points whose energy-based winner is not their nearest node",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The parts of a SOM, as before"}
 # ## An energy for the SOM
 #
-# As before, node $c$ has a prototype $b_c$ and a lattice place $r_c$, point $x_i$
-# has a winner $w_i$, and the neighbourhood function is
-# $h(c, k) = \exp(-\|r_c - r_k\|^2 / (2\sigma^2))$. For now, hold $\sigma$ fixed.
+# As before, these are the parts of a map:
 #
+# - <span>Node $c$ has a prototype $b_c$ and a lattice place $r_c$.</span>
+# - <span>Point $x_i$ has a winner $w_i$.</span>
+# - <span>The neighbourhood function is $h(c, k) = \exp(-\|r_c - r_k\|^2 / (2\sigma^2))$.
+#   For now, hold $\sigma$ fixed.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Let the winner's neighbours count too"}
 # In k-means a point's cost is its squared distance from one prototype. On a map, let the
-# winner's neighbours count too, so that the cost of giving $x_i$ to node $c$ is the **local error**
+# winner's neighbours count too. <span>The cost of giving $x_i$ to node $c$ is the **local error**</span>
 #
 # $$
 # e_{ci} = \sum_k
 # \underbrace{h(c, k)}_{\text{is } k \text{ near } c\,?} \;
 # \underbrace{\|x_i - b_k\|^2}_{\text{the error of } k} .
 # $$
-#
-# The total of these costs plays the part of $J$, and is by tradition called the
-# **energy**:
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The energy adds up the local errors"}
+# <span>The total of the winners' local errors plays the part of $J$, and is by tradition called the
+# **energy**:</span>
 #
 # $$
 # \begin{aligned}
@@ -106,40 +111,42 @@ show(
 # \end{aligned}
 # $$
 #
-# It is low when the prototypes fit the data *and* lattice neighbours agree. Its two blocks of
+# <span>It is low when the prototypes fit the data *and* lattice neighbours agree.</span> Its two blocks of
 # variables are the prototypes and the winners, and we lower it by
 # [block coordinate descent](../cmeans/kmeans.ipynb#lloyds-algorithm).
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Fix the winners, choose the prototypes
 #
-# Swap the two sums. Prototype $b_k$ appears only in $\sum_i h(w_i, k)\|x_i - b_k\|^2$.
-# This is a weighted sum of squares, so by the [mean identity](../cmeans/kmeans.ipynb#the-mean-identity) it
-# is least at the weighted mean:
+# Swap the two sums. <span>Prototype $b_k$ appears only in $\sum_i h(w_i, k)\|x_i - b_k\|^2$.</span>
+# This is a weighted sum of squares, so the [mean identity](../cmeans/kmeans.ipynb#the-mean-identity)
+# applies. <span>The sum is least at the weighted mean:</span>
 #
 # $$
 # b_k = \frac{\sum_i h(w_i, k)\, x_i}{\sum_i h(w_i, k)} .
 # $$
 #
-# Since $h(w_i, k) = h(k, w_i)$, that is the batch SOM's own update, so half of the SOM
-# already lowers $E$.
-#
+# <span>Since $h(w_i, k) = h(k, w_i)$, that is the batch SOM's own update, so half of the SOM
+# already lowers $E$.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Fix the prototypes, choose the winners
 #
-# Winner $w_i$ appears only in the term $e_{w_i i}$, so each point chooses alone and takes
-# the smallest local error:
+# <span>Winner $w_i$ appears only in the term $e_{w_i i}$, so each point chooses alone and takes
+# the smallest local error:</span>
 #
 # $$
 # w_i = \arg\min_c \sum_k h(c, k)\, \|x_i - b_k\|^2 .
 # $$
 #
-# This is **Heskes's winner**: the node whose whole neighbourhood fits the point best. The
+# <span>This is **Heskes's winner**: the node whose whole neighbourhood fits the point best.</span> The
 # SOM takes the nearest node instead, whose local error need not be the least, and so that step
 # can raise $E$. With Heskes's winner both steps are exact, and neither can.
 #
 # ## From scratch
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "Local errors are one matrix product"}
 def squared(A, B):
     """Return the table whose entry [i, c] is ‖A_i − B_c‖²."""
     return ((A**2).sum(axis=1)[:, None] - 2 * A @ B.T + (B**2).sum(axis=1)).clip(0)
@@ -153,6 +160,7 @@ def local_errors(X, b, h):
     return squared(X, b) @ h.T  # [i, c] is e_ci
 
 
+# %% slideshow={"slide_type": "slide", "headline": "The two updates, in NumPy"}
 def follow(X, w, h):
     weights = h[w]  # [i, k] is h(w_i, k)
     return weights.T @ X / weights.sum(axis=0)[:, None]
@@ -193,7 +201,7 @@ say(f"The two agree, at $E$ = {E:.4f}.")
 # "Normalised" scales each node's $h$ to sum to 1, for a reason that [comes below](#the-form-of-h).
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "How often does the winner change?"}
 def view(data, form, sigma, drawing, saddle, b, r):
     X = saddle if data == "the saddle" else drawing
     if X is drawing:  # a short batch SOM, from the saddle's map seen from above
@@ -228,6 +236,7 @@ lab(
     b=b,
     r=r,
     extent=(-1.55, 1.55, -1.4, 1.4),
+    question="this map's training ended at σ = 0.5. At that width, will most points keep their nearest node?",
     challenge="Find a σ at which four nodes win every point. Which four, and does that "
     "survive normalising h?",
     caption="On the lattice, large dots are the nodes that win a point, and each line "
@@ -253,15 +262,15 @@ gain = e[np.arange(len(X)), nearest] / e.min(axis=1)  # 1 for a point that stays
 largest_first = gain.argsort()[::-1]
 i = largest_first[differ.sum() // 2]
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "One point's nearest node, and its winner"}
 fig, axes = plot.panels("Distance from each prototype", "Local error", height=3.3)
 for ax, values in zip(axes, [np.linalg.norm(X[i] - b, axis=1), e[i]]):
     plot.cells(values, lattice, ax=ax, label="", cmap="Greys", norm="log")
     plot.positions(lattice.nodes[[nearest[i], winners[i]]], None, [0, 1], ax, size=90)
 show(
     fig,
-    f"The lattice, as row {i} of the data sees it. Each rule picks the palest cell of its "
-    "own panel: the circle is the nearest node, and the square is Heskes's winner.",
+    f"The lattice, as row {i} of the data sees it. <span>Each rule picks the palest cell of its "
+    "own panel: the circle is the nearest node, and the square is Heskes's winner.</span>",
     talk="One point's nearest node and its energy-based winner on the lattice",
 )
 claim(
@@ -298,20 +307,21 @@ say(
     f"deviation of {counts.std():.0f}, where the talk's sample gives {differ.sum()}."
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The border wins because it has fewer neighbours"}
 # ### The form of h
 #
-# Why do the points move outward? Call the total weight round node $c$ its **mass**,
+# Why do the points move outward? <span>Call the total weight round node $c$ its **mass**,</span>
 #
 # $$
 # H_c = \sum_k h(c, k) .
 # $$
 #
-# Then $e_{ci}$ is $H_c$ times a weighted *mean* of squared distances. A node on the border
-# has fewer neighbours and so less mass, which lowers its local error merely because the sum
-# has fewer terms, and not because the node fits better.
-#
-# The remedy is to **normalise**: use $h(c, k) / H_c$ in place of $h(c, k)$, so that each
+# Then $e_{ci}$ is $H_c$ times a weighted *mean* of squared distances. <span>A node on the border
+# has less mass, which lowers its local error.</span> That is merely because it has fewer neighbours
+# to sum over, and not because it fits better.
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# <span>The remedy is to **normalise**: use $h(c, k) / H_c$ in place of $h(c, k)$.</span> Now each
 # node's weights sum to 1. Both updates still lower the energy, because our derivation used only
 # that $h$ is fixed and not negative. But $h$ is no longer symmetric, so the winner must stay
 # its first argument.
@@ -337,7 +347,7 @@ say(
 # winners throughout, with $h$ normalised and $\sigma$ going from 3 to 0.5 as before, and count
 # the points that leave their nearest node on each map.
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "The width matters more than the training"}
 own = HeskesSOM(normalize=True, **settings).fit(X)
 left_nearest = count(X, own, own.sigma_[1], normalize=True)
 
@@ -350,6 +360,7 @@ header = [
     "Batch map, normalised",
     "Heskes's map, normalised",
 ]
+say("<span>The number of points whose winner is not their nearest node:</span>")
 table(["$\\sigma$", *header], rows)
 
 claim(
@@ -394,7 +405,7 @@ raised = changes["Batch SOM"] > 1e-9
 by_means, by_winners = raised[0::2].sum(), raised[1::2].sum()
 rises, n_updates = (changes["Heskes"] > 1e-9).sum(), len(changes["Heskes"])
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "The nearest node can raise E; Heskes's winner can't"}
 fig, (ax,) = plot.panels(f"The change in E at each update, at σ = {sigma:g}")
 ax.set_yscale("symlog", linthresh=0.01)
 for (name, change), marker in zip(changes.items(), plot.MARKERS):
@@ -403,7 +414,10 @@ for (name, change), marker in zip(changes.items(), plot.MARKERS):
 ax.axhline(0, color=plot.INK, linewidth=0.8)
 ax.set(xlabel="update", yticks=[-100, -1, 0, 1])
 ax.legend(loc="lower right", frameon=True)
-show(fig, "A mark above the line raised E. Updates that changed nothing have no mark.")
+show(
+    fig,
+    "<span>A mark above the line raised E.</span> Updates that changed nothing have no mark.",
+)
 claim(
     "If each winner is chosen by how well its whole lattice neighbourhood fits the point, "
     "learning minimises one energy.",
@@ -422,19 +436,20 @@ claim(
     kind="experiment",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "As written, an epoch takes O(nC²) work"}
 # ## The work in one epoch
 #
-# Each of $n$ points has $C$ candidates, and each candidate sums over $C$ nodes. That is
+# <span>Each of $n$ points has $C$ candidates, and each candidate sums over $C$ nodes.</span> That is
 # $nC^2$ multiplications, on top of the $nCd$ for the distances in $d$ dimensions. We write
 # $O(nC^2)$ for work that grows in that proportion.
 #
-# Most of it can be done once for all the points. Expand the square:
+# <span>Most of the work can be done once for all the points. Expand the square:</span>
 #
 # $$
 # \|x_i - b_k\|^2 = \|x_i\|^2 - 2\, x_i \cdot b_k + \|b_k\|^2 .
 # $$
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Three sums do not depend on the point"}
 # Multiply by $h(c, k)$, sum over $k$, and take $x_i$ outside the sums:
 #
 # $$
@@ -446,8 +461,8 @@ claim(
 # $$
 #
 # The mass $H_c$, the **smoothed prototype** $\tilde b_c$ and the number $a_c$ don't depend
-# on the point, so they take $O(C^2 d)$ work, once. After that each $e_{ci}$ is one dot
-# product, as a plain distance is, and the total is $O(nCd + C^2 d)$. The library works this
+# on the point. <span>They take $O(C^2 d)$ work, once, for $d$ features.</span> After that each $e_{ci}$ is one dot
+# product, as a plain distance is. <span>The total is $O(nCd + C^2 d)$.</span> The library works this
 # way, and a [later chapter](../practice/speed.ipynb#counting-the-work) times both forms. The talk
 # compares this work with that of [SOM-OLP](som-olp.ipynb), our next method.
 
@@ -486,13 +501,16 @@ wide = HeskesSOM(normalize=False, **settings).fit(X)
 narrow = HeskesSOM(normalize=False, **settings).set_params(sigma=(1, 0.5)).fit(X)
 n_wide, n_own, n_narrow = (len(set(model.labels_)) for model in (wide, own, narrow))
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Where it fails: a wide h collapses unless normalised"}
 fig, axes = plot.panels("h as written", "Normalised", three_d=[0, 1], height=3.5)
 for ax, model in zip(axes, [wide, own]):
     plot.mesh(model.cluster_centers_, lattice, X, ax=ax, colours=plot.COLOURS[5])
     winning = model.cluster_centers_[model.labels_].T
     ax.scatter(*winning, s=18, marker="s", color=plot.COLOURS[1], alpha=1, zorder=4)
-show(fig, "Both maps began at σ = 3. Squares are the prototypes that win any point.")
+show(
+    fig,
+    "<span>Both maps began at σ = 3. Squares are the prototypes that win any point.</span>",
+)
 claim(
     "Training on Heskes's energy collapses if $h$ is both unnormalised and wide at first.",
     f"From $\\sigma$ = 3, {n_wide} of 100 nodes win any point. Normalised, the "
@@ -509,18 +527,20 @@ claim(
 # narrowing $\sigma$ does not free them. A narrow first $\sigma$ avoids this, but it is poor at
 # [unfolding](som.ipynb#the-start-and-the-schedule) a crumpled start, which is why `HeskesSOM` normalises
 # by default.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: a schedule changes the objective"}
 # ### A schedule changes the objective
 #
-# Each $\sigma$ defines a different $E$, so the proof that $E$ can't rise says nothing about
-# the moment when $\sigma$ changes. A narrower $h$ puts its weight on nearer prototypes, so $E$
+# <span>Each $\sigma$ defines a different $E$, so the proof that $E$ can't rise says nothing about
+# the moment when $\sigma$ changes.</span> A narrower $h$ puts its weight on nearer prototypes, so $E$
 # falls even if no prototype moves. Under a schedule, then, a fall in the library's `history_`
-# need not mean a better map. Compare two maps by their energy only at the same $\sigma$.
-#
+# need not mean a better map. <span>Compare two maps by their energy only at the same $\sigma$.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: points still sit on nodes"}
 # ### Points still sit on nodes
 #
-# We have an objective, but a point's position is still its winner's place, shared with
-# other points. The [next chapter](som-olp.ipynb) makes the position a variable of the
+# <span>We have an objective, but a point's position is still its winner's place, shared with
+# other points.</span> The [next chapter](som-olp.ipynb) makes the position a variable of the
 # objective, and [a later one](map-rivals.ipynb) softens the winners of this energy instead.
 #
 # ## Exercises
@@ -668,17 +688,17 @@ say(
     f"{penalty[on_border].mean():.3f} on the border and {penalty[~on_border].mean():.3f} inside."
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
 # - The batch SOM's prototype update lowers the energy $E$. Its choice of winners may not.
-# - Heskes's points **attach** to the node whose whole neighbourhood fits best. Prototypes
-#   **follow** as before. At a fixed $\sigma$, $E$ never rises.
+# - <span>Heskes's points **attach** to the node whose whole neighbourhood fits best.</span> Prototypes
+#   **follow** as before. <span>At a fixed $\sigma$, $E$ never rises.</span>
 # - The two winners differ more often as $\sigma$ grows, and seldom on a finished map, where it
 #   is narrow.
-# - With $h$ as written the border is favoured, and training from a wide $\sigma$ collapses, so
-#   normalise $h$.
-# - Smoothing the prototypes once avoids the $O(nC^2)$ work.
+# - <span>With $h$ as written the border is favoured, and training from a wide $\sigma$ collapses, so
+#   normalise $h$.</span>
+# - <span>Smoothing the prototypes once avoids the $O(nC^2)$ work.</span>
 #
 # **Sources.** The energy is from
 # [Heskes (1999)](https://doi.org/10.1016/B978-044450270-4/50024-3). The saddle, the map and

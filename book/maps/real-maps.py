@@ -1,9 +1,9 @@
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # Maps of real data
 #
-# We could check a map of the saddle by eye, because we could see the saddle. Nobody can
+# We could check a map of the saddle by eye, because we could see the saddle. <span>Nobody can
 # see a table with 64 columns, so its map may look convincing and still be wrong. How would
-# we know?
+# we know?</span>
 #
 # In this chapter you will
 #
@@ -41,13 +41,15 @@ if not 1 <= n_neighbors <= 74:
 if not 0 <= seed < 2**32:
     raise ValueError(f"seed must be from 0 to 2**32 - 1; got {seed}.")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Four real tables, each with known classes"}
 # ## Four tables, two pictures
 #
-# All four data sets come with scikit-learn. Iris holds measurements of flowers, Wine the
+# All four data sets come with scikit-learn. <span>Iris holds measurements of flowers, Wine the
 # chemistry of wines, and Breast cancer the shapes of cell nuclei. Each row of Digits is an
-# image of 8 × 8 pixels. Every row also has a class, such as the species. No map sees the
-# classes, which we use only to colour and to check.
+# image of 8 × 8 pixels.</span>
+#
+# Every row also has a class, such as the species. <span>No map sees the classes, which we use only
+# to colour and to check.</span>
 #
 # We **standardise** each column: subtract its mean, and divide by its standard deviation.
 # The **tuned** weights are those of the
@@ -94,7 +96,7 @@ def on_a_node(V):
 tuned = {name: authors_run(X, *weights[name]) for name, X in data.items()}
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "SOM-OLP never saw the classes, yet they gather"}
 def number_the_digits(ax, V):
     """Write each digit where its images lie thickest."""
     for d in range(10):
@@ -122,32 +124,39 @@ show(
     talk="Iris and Digits, each on a 16 × 16 SOM-OLP map",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Two ways for a map to mislead"}
 # ## Two ways for a map to mislead
 #
-# A map can put distant points side by side, as when a surface is squashed flat, or it can
-# part true neighbours, as when a surface is torn. We want one score for each fault.
+# There are two faults, and we want one score for each.
 #
-# Distances on the map and in the data have different units, so we compare **ranks**. Stand
-# at point $i$, and sort the other $n - 1$ points by their distance in the data. Let
-# $\rho_{ij}$ be the rank of point $j$: 1 for the nearest, 2 for the next, and so on. Let
-# $\hat\rho_{ij}$ be its rank by distance on the map. The $k$ **neighbours** of $i$ are the
-# points of rank at most $k$.
+# - <span>A map can put distant points side by side, as when a surface is **squashed** flat.</span>
+# - <span>It can part true neighbours, as when a surface is **torn**.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Compare ranks, because distances differ in units"}
+# Distances on the map and in the data have different units, so we compare **ranks**. <span>Stand
+# at point $i$, and sort the other $n - 1$ points by distance.</span> The nearest has rank 1, the next 2,
+# and so on.
 #
+# - <span>$\rho_{ij}$ is the rank of point $j$ in the data.</span>
+# - <span>$\hat\rho_{ij}$ is its rank on the map.</span>
+# - <span>The $k$ **neighbours** of $i$ are the points of rank at most $k$.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A false neighbour pays for the ranks that it misses"}
 # ### Trustworthiness
 #
-# Take the neighbours of $i$ on the map. One with $\rho_{ij} \le k$ is a true neighbour, and
-# has no penalty. Any other is an *intrusion*, whose **penalty** is the number of ranks by
-# which it misses, $\rho_{ij} - k$. The total is
+# <span>Take the neighbours of $i$ on the map.</span> One with $\rho_{ij} \le k$ is a true neighbour, and
+# has no penalty. <span>One with $\rho_{ij} > k$ is an *intrusion*, whose **penalty** is the number of ranks by
+# which it misses, $\rho_{ij} - k$. The total is</span>
 #
 # $$
 # P = \sum_i \; \underbrace{\sum_{j :\, \hat\rho_{ij} \le k}}_{\text{near on the map}}
 # \underbrace{\max(0,\; \rho_{ij} - k)}_{\text{but far in the data}} .
 # $$
-#
-# How large can it be? At worst, a point's neighbours on the map are the $k$ farthest in
-# the data, with ranks $n - 1, \dots, n - k$. If $k < n/2$, all are intrusions. Since
-# $1 + \dots + k = k(k + 1)/2$, their penalties sum to
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "How large can the penalty be?"}
+# How large can it be? <span>At worst, a point's neighbours on the map are the $k$ farthest in
+# the data, with ranks $n - 1, \dots, n - k$. If $k < n/2$, all are intrusions.</span> Recall that
+# $1 + \dots + k = k(k + 1)/2$. <span>Their penalties sum to</span>
 #
 # $$
 # \begin{aligned}
@@ -156,28 +165,31 @@ show(
 # &\quad = \frac{k\,(2n - 3k - 1)}{2} .
 # \end{aligned}
 # $$
-#
-# Divide $P$ by that worst case for all $n$ points, and subtract from 1. This is the
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Trustworthiness: are the neighbours shown real?"}
+# <span>Divide $P$ by the worst case for all $n$ points, and subtract from 1.</span> This is the
 # **trustworthiness**:
 #
 # $$
 # \mathrm{T} = 1 - \frac{2P}{n\,k\,(2n - 3k - 1)} .
 # $$
 #
-# It is 1 when every neighbour that the map shows is real.
-#
+# <span>It is 1 when every neighbour that the map shows is real.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Continuity: are the real neighbours shown?"}
 # ### Continuity
 #
-# Now swap the two spaces. Take the neighbours of $i$ in the data, and give each the
-# penalty $\max(0, \hat\rho_{ij} - k)$ for being far away on the map. The same formula then gives
-# the **continuity**. It is 1 when the map parts no true neighbours. Where we need one number
-# for a map, we take the mean of trustworthiness and continuity, and call it **neighbourhood
-# preservation**.
+# <span>Now swap the two spaces. Take the neighbours of $i$ in the data, and give each the
+# penalty $\max(0, \hat\rho_{ij} - k)$ for being far away on the map.</span> The same formula then gives
+# the **continuity**. It is 1 when the map parts no true neighbours.
+#
+# <span>The mean of trustworthiness and continuity is the **neighbourhood preservation**.</span> We use it
+# where we need one number for a map.
 #
 # ## From scratch
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "Both scores, in NumPy"}
 def ranks(A):
     """Entry [i, j] is 1 if row j is the nearest to row i, 2 if it is next, ..."""
     distances = cdist(A, A)
@@ -196,6 +208,7 @@ def continuity(X, V, k):
     return trustworthiness(V, X, k)
 
 
+# %%
 def scores(X, V, k=n_neighbors):
     """Trustworthiness and continuity, from the library."""
     return np.array([metrics.trustworthiness(X, V, k), metrics.continuity(X, V, k)])
@@ -218,7 +231,7 @@ for name, V in lines.items():
     found[name] = [f(circle, V, 5) for f in (trustworthiness, continuity)]
     np.testing.assert_allclose(found[name], scores(circle, V, 5))
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Each score catches its own fault"}
 title = "{}: trustworthiness {:.3f},\ncontinuity {:.3f}"
 titles = [title.format(name, *found[name]) for name in lines]
 fig, axes = plot.panels(*titles, height=3.2)
@@ -231,23 +244,26 @@ for ax, V, width in zip(axes, lines.values(), (1, 1.5)):
     ax.set_xlim(-1.6, 1.6)
 show(
     fig,
-    "Each circle has its map below it. Squashing mixes the top with the bottom, so "
+    "<span>Each circle has its map below it.</span> Squashing mixes the top with the bottom, so "
     "trustworthiness falls far. Continuity falls a little, as the intrusions push true "
     "neighbours down the ranks. Tearing parts neighbours, so it harms mainly continuity.",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A score means little without rivals"}
 # ## Scores need rivals
 #
 # A score of 0.98 means little until we know what other methods reach on the same table.
-# **PCA** projects each row onto the two directions of largest variance. **t-SNE** has
-# neither a lattice nor prototypes. It turns each point's distances into probabilities of picking
-# each neighbour, in the data and in the picture, and moves the picture's points to lower the
-# [KL divergence](../cmeans/your-own-method.ipynb#the-entropy-form-is-a-gaussian-mixture) between the two. We tune
-# neither rival. Since you will have no tuned weights for your own table, we also run SOM-OLP
+#
+# - <span>**PCA** projects each row onto the two directions of largest variance.</span>
+# - <span>**t-SNE** turns each point's distances into probabilities of picking each neighbour, in the
+#   data and in the picture.</span> It then moves the picture's points to lower the
+#   [KL divergence](../cmeans/your-own-method.ipynb#the-entropy-form-is-a-gaussian-mixture) between the two,
+#   and has neither a lattice nor prototypes.
+#
+# <span>We tune neither rival.</span> Since you will have no tuned weights for your own table, we also run SOM-OLP
 # with its [defaults](../reference/defaults.md#som-olp).
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "SOM-OLP beside PCA and t-SNE"}
 maps = {
     name: {
         "Tuned": tuned[name].positions,
@@ -265,7 +281,9 @@ methods = list(maps["Iris"])
 mean = {m: np.array([row[m].mean() for row in results.values()]) for m in methods}
 ahead = {m: (mean[m] > mean["Tuned"]).sum() for m in methods}
 
-say(f"Each entry is trustworthiness, then continuity, at $k$ = {n_neighbors}.")
+say(
+    f"<span>Each entry is trustworthiness, then continuity, at $k$ = {n_neighbors}.</span>"
+)
 entry = "{:.3f}, {:.3f}".format
 rows = [[name, *(entry(*row[m]) for m in methods)] for name, row in results.items()]
 table(["Data", "SOM-OLP, tuned", "SOM-OLP, default", "PCA", "t-SNE"], rows)
@@ -278,11 +296,13 @@ say(
     "helped to choose the defaults, and so are no independent test of them."
 )
 
-# %% [markdown]
-# A projection never lengthens a distance, so PCA squashes but does not tear, and its continuity
-# is better than its trustworthiness. A sheet that bends through the data can squash less, at the
-# risk of parting some neighbours. All this is about *near* neighbours: PCA keeps the large
-# distances best, so raise `n_neighbors` and the ranking can change. Always say which $k$ you used.
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The ranking depends on what you ask"}
+# <span>A projection never lengthens a distance, so PCA squashes but does not tear, and its continuity
+# is better than its trustworthiness.</span> A sheet that bends through the data can squash less, at the
+# risk of parting some neighbours.
+#
+# All this is about *near* neighbours. <span>PCA keeps the large distances best, so a larger $k$
+# can change the ranking.</span> Try it with `n_neighbors`. <span>Always say which $k$ you used.</span>
 #
 # Four tables and unequal tuning can't rank the methods, so [another chapter](map-rivals.ipynb)
 # holds a fair contest. It also tests them *out of sample*, on rows that a map has never seen.
@@ -337,13 +357,13 @@ claim(
     kind="experiment",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A digit can be split among several regions"}
 # Votes are local, so a digit could win them all and still be scattered over several islands.
-# To find out, give each node to the digit that is commonest among the images nearest to it on the
-# map. Call a group of touching nodes with one digit a **region**, and ask how many of a
-# digit's images lie in its main region.
+# Let us find out. <span>Give each node to the digit that is commonest among the images nearest to it on the
+# map. Call a group of touching nodes with one digit a **region**.</span> How many of a
+# digit's images lie in its main region?
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 node = cdist(tuned["Digits"].positions, lattice.nodes).argmin(axis=1)
 counts = np.zeros((side**2, 10), dtype=int)
 np.add.at(counts, (node, digit), 1)
@@ -355,7 +375,7 @@ for d in range(10):
     at_home[d] = sizes.max(initial=0) / (digit == d).sum()
 split = np.flatnonzero(at_home < 0.75)
 pinned = on_a_node(tuned["Digits"].positions)
-at_home.round(2)  # for the digits 0 to 9
+table(["Digit", *range(10)], [["In its main region", *map("{:.0%}".format, at_home)]])
 
 # %% tags=["hide-input"]
 claim(
@@ -384,7 +404,7 @@ claim(
 pixels = StandardScaler().fit(sets["Digits"].data)
 pictures = pixels.inverse_transform(tuned["Digits"].prototypes)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "The prototypes are pictures"}
 fig, (ax,) = plot.panels("The prototypes of the Digits map", height=5.8)
 plot.images(pictures, lattice, (8, 8), ax=ax)
 show(
@@ -418,15 +438,15 @@ def distance_ratio(A):
     return second / first
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Where it fails: far apart means little"}
 fig, (left, page) = plot.panels("The data", "Their map", height=3.2)
 plot.positions(spaced[:, ::-1], classes=group, ax=left, size=6)
 left.set(xlim=(-6, 94), ylim=(-50, 50))
 plot.positions(spaced_map, Lattice((16, 16)), group, ax=page)
 show(
     fig,
-    f"The second distance between groups is {distance_ratio(spaced):.1f} times the first in "
-    f"the data, and {distance_ratio(spaced_map):.1f} times on the map. Yet neighbourhood "
+    f"<span>The second distance between groups is {distance_ratio(spaced):.1f} times the first in "
+    f"the data, and {distance_ratio(spaced_map):.1f} times on the map.</span> Yet neighbourhood "
     f"preservation is {scores(spaced, spaced_map).mean():.3f}.",
 )
 
@@ -434,20 +454,21 @@ show(
 # A group can lose its shape too: the middle one is round, but the map stretches it. The
 # [default](../reference/defaults.md#som-olp) $\lambda$ suits the spread within the groups, not the distance
 # between them. One $\lambda$ must still serve them all, so map a much tighter group by itself.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: a score can't choose the units"}
 # ### A score can't choose the units
 #
-# The scores take the data's distances as the truth. In raw Wine, one column has far larger
+# The scores take the data's distances as the truth. <span>In raw Wine, one column has far larger
 # numbers than the rest, so the distances are mostly that column. A map can keep them
-# faithfully, and show little else.
+# faithfully, and show little else.</span>
 
-# %%
-wine = sets["Wine"]
+# %% slideshow={"slide_type": "fragment"}
+wine, rows = sets["Wine"], []
 for name, X in {"Raw": wine.data, "Standardised": data["Wine"]}.items():
     V = SOMOLP(shape).fit(X).embedding_
     accuracy = np.mean(votes(V, wine.target) == wine.target)
-    preservation = scores(X, V).mean()
-    print(f"{name}: neighbourhood preservation {preservation:.3f}, 5-NN {accuracy:.0%}")
+    rows.append([name, f"{scores(X, V).mean():.3f}", f"{accuracy:.0%}"])
+table(["Wine", "Neighbourhood preservation", "5-NN accuracy"], rows)
 
 # %% [markdown]
 # So compare scores between maps of the same table, never between tables.
@@ -473,8 +494,9 @@ for name, X in {"Raw": wine.data, "Standardised": data["Wine"]}.items():
 
 # %% tags=["solution"]
 four, placed = np.array([[0], [1], [3], [7]]), np.array([[0], [2], [5], [-1]])
-np.testing.assert_allclose(scores(four, placed, 1), [1 / 2, 5 / 8])
-scores(four, placed, 1)
+both = scores(four, placed, 1)
+np.testing.assert_allclose(both, [1 / 2, 5 / 8])
+say(f"The library agrees: trustworthiness is {both[0]:g}, and continuity {both[1]:g}.")
 
 # %% [markdown]
 # ### 2. The score of a useless map (medium)
@@ -573,14 +595,14 @@ say(
     f"{wrong[~worst].mean():.0%} of the rest."
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - **Trustworthiness** falls when a map puts distant points together, and **continuity** when
-#   it parts neighbours. Both compare ranks, and neither needs labels.
-# - Score a map beside rivals such as PCA and t-SNE, on the same table and at the same $k$.
+# - <span>**Trustworthiness** falls when a map puts distant points together, and **continuity** when
+#   it parts neighbours.</span> Both compare ranks, and neither needs labels.
+# - <span>Score a map beside rivals such as PCA and t-SNE, on the same table and at the same $k$.</span>
 # - Prototypes are rows of the same kind as the data, so you can look at them.
-# - Read a map for who is near whom. Don't read distances or sizes off it.
+# - <span>Read a map for who is near whom. Don't read distances or sizes off it.</span>
 #
 # **Sources.** The maps of Iris and Digits are from Ubukata's ISCIIA 2026 talk. The tuned
 # weights, the start and the stopping rule are from the

@@ -1,9 +1,9 @@
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # SOM-OLP: a position for every point
 #
-# A [SOM](som.ipynb) draws each point at its winner's node, so points that share a node
-# can't be told apart. [Heskes's energy](heskes.ipynb) gave the map an objective, but left
-# the points on the nodes. Can each point have a place of its own?
+# <span>A [SOM](som.ipynb) draws each point at its winner's node, so points that share a node
+# can't be told apart.</span> [Heskes's energy](heskes.ipynb) gave the map an objective, but left
+# the points on the nodes. <span>Can each point have a place of its own?</span>
 #
 # The **SOM with optimized latent positions** (SOM-OLP) makes that place a variable, and
 # learns it together with the prototypes. In this chapter you will
@@ -65,7 +65,7 @@ with quoting_warnings():
 lattice, r, b = model.lattice_, model.nodes_, model.cluster_centers_
 n_places = [len(np.unique(m.embedding_.round(6), axis=0)) for m in (som, model)]
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "SOM-OLP frees the points from the nodes", "lecture": true}
 shades = plot.heights(X)
 fig, axes = plot.panels("Batch SOM", "SOM-OLP", "", "", columns=2, three_d=[0, 1])
 for k, fitted in enumerate([som, model]):
@@ -86,84 +86,90 @@ claim(
     kind="definition",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A point gets memberships and a position", "lecture": true}
 # ## One objective
 #
-# As before, node $c$ has a fixed place $r_c$ on the lattice and a prototype $b_c$ in the
-# space of the data. Here the places are scaled to fill the square $[-1, 1]^2$. Point $i$
-# gets two things:
+# <span>As in a SOM, node $c$ has a fixed place $r_c$ on the lattice and a prototype $b_c$ in the space of
+# the data.</span> Here the places are scaled to fill the square $[-1, 1]^2$. <span>Point $i$ gets two things:</span>
 #
-# - **memberships** $u_{ci} \ge 0$ that sum to 1 over the $C$ nodes, in place of one winner;
-# - a **latent position** $v_i$, anywhere in the plane of the lattice. *Latent* means that
+# - <span>**memberships** $u_{ci} \ge 0$ that sum to 1 over the $C$ nodes</span>, in place of one winner;
+# - <span>a **latent position** $v_i$, anywhere in the plane of the lattice</span>. *Latent* means that
 #   it is not in the data, so that we have to infer it.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "One objective adds up both distances", "lecture": true}
 # A point now has an address in each space, just as a node has, so it can be far from a
-# node in two ways, and the **cost** of node $c$ for point $i$ adds them:
+# node in two ways. <span>The **cost** of node $c$ for point $i$ adds the two distances:</span>
 #
 # $$
 # q_{ci} = \underbrace{\|x_i - b_c\|^2}_{\text{data fit}}
 # + \underbrace{\gamma\, \|v_i - r_c\|^2}_{\text{lattice distance}} .
 # $$
 #
-# The objective is that of
-# [entropy fuzzy c-means](../cmeans/fuzzy-c-means.ipynb#the-entropy-form), with this cost in
-# place of the squared distance:
+# <span>The objective is that of [entropy fuzzy c-means](../cmeans/fuzzy-c-means.ipynb#the-entropy-form),
+# with this cost</span> in place of the squared distance:
 #
 # $$
 # J = \sum_{i=1}^{n} \sum_{c=1}^{C} u_{ci}\,
 # \bigl( q_{ci} + \underbrace{\lambda \ln u_{ci}}_{\text{entropy}} \bigr) .
 # $$
 #
-# The weights $\gamma \ge 0$ and $\lambda > 0$ are ours to choose.
-#
+# <span>The weights $\gamma \ge 0$ and $\lambda > 0$ are ours to choose.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Why should neighbours stay together?"}
 # There is no neighbourhood function in $J$, so why should the map preserve topology?
-# The entropy term rewards a point for sharing itself among several nodes. The data fit is low
-# when those nodes have prototypes near $x_i$, and the lattice distance is low when they lie
-# near $v_i$, and so near one another. All three terms can be low together only if neighbours on
-# the lattice have close prototypes.
+#
+# - <span>The entropy term rewards a point for sharing itself among several nodes.</span>
+# - <span>The data fit is low when those nodes have prototypes near $x_i$.</span>
+# - <span>The lattice distance is low when they lie near $v_i$, and so near one another.</span>
+#
+# All three terms can be low together only if neighbours on the lattice have close prototypes.
 #
 # ## Three updates
 #
 # The variables come in three blocks: $v$, $b$ and $u$. We hold two of them fixed, find the best
 # value of the third, and go round again. This is **block coordinate descent**.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Update 1: the positions"}
 # ### The positions
 #
-# Position $v_i$ appears only in $\gamma \sum_c u_{ci}\|v_i - r_c\|^2$. This is a weighted
-# sum of squares, so by the [mean identity](../cmeans/kmeans.ipynb#the-mean-identity) it is least at the
+# <span>Position $v_i$ appears only in $\gamma \sum_c u_{ci}\|v_i - r_c\|^2$.</span> By the
+# [mean identity](../cmeans/kmeans.ipynb#the-mean-identity), this weighted sum of squares is least at the
 # weighted mean of the $r_c$. The weights already sum to 1, so
 #
 # $$
 # v_i = \sum_c u_{ci}\, r_c .
 # $$
 #
-# **Each point moves to the mean of its nodes.** A mean can lie between the nodes, but
-# never outside the lattice.
-#
+# <span>**Each point moves to the mean of its nodes.**</span> <span>A mean can lie between the nodes, but
+# never outside the lattice.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Update 2: the prototypes"}
 # ### The prototypes
 #
-# Prototype $b_c$ appears only in $\sum_i u_{ci}\|x_i - b_c\|^2$. Use the identity again,
+# <span>Prototype $b_c$ appears only in $\sum_i u_{ci}\|x_i - b_c\|^2$.</span> Use the identity again,
 # this time over the points:
 #
 # $$
 # b_c = \frac{\sum_i u_{ci}\, x_i}{\sum_i u_{ci}} .
 # $$
 #
-# **Each prototype moves to the mean of its points.** The same memberships make both
-# means, and they are the only link between the two spaces.
-#
+# <span>**Each prototype moves to the mean of its points.** The same memberships make both
+# means, and they are the only link between the two spaces.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Update 3: the memberships are a softmax"}
 # ### The memberships
 #
-# Each point chooses alone, so drop the index $i$. We want the $u_c$ that minimise
-# $\sum_c u_c\,(q_c + \lambda \ln u_c)$. This is the problem of entropy fuzzy c-means, with
-# $q_c$ for the squared distance. Its answer was the softmax,
+# <span>Each point chooses alone, so drop the index $i$. We want the $u_c$ that minimise
+# $\sum_c u_c\,(q_c + \lambda \ln u_c)$.</span> This is the problem of entropy fuzzy c-means, with
+# $q_c$ for the squared distance. <span>The answer is the softmax:</span>
 #
 # $$
 # u^*_c = \frac{e^{-q_c/\lambda}}{Z}, \qquad Z = \sum_k e^{-q_k/\lambda} .
 # $$
-#
-# Here is a second proof, which also tells us the point's term of $J$. Take logarithms, to get
-# $q_c = -\lambda \ln u^*_c - \lambda \ln Z$. Put that in, for any $u$ that sums to 1:
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The proof: compare any u with the softmax"}
+# Here is a second proof, which also tells us the point's term of $J$. <span>Take logarithms, to get
+# $q_c = -\lambda \ln u^*_c - \lambda \ln Z$. Put that in, for any $u$ that sums to 1:</span>
 #
 # $$
 # \begin{aligned}
@@ -172,17 +178,19 @@ claim(
 # \end{aligned}
 # $$
 #
-# The first term does not depend on $u$. The sum in the second is the **Kullback–Leibler
-# divergence** of $u$ from $u^*$, a measure of how much two distributions differ. To see that it is
-# never negative, recall that the logarithm lies below its tangent at 1: $\ln t \le t - 1$.
-# With $t = u^*_c / u_c$ this says $\ln(u_c / u^*_c) \ge 1 - u^*_c / u_c$, and so
+# <span>The first term does not depend on $u$.</span> The sum in the second is the **Kullback–Leibler
+# divergence** of $u$ from $u^*$, a measure of how much two distributions differ.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "No choice beats the softmax"}
+# The divergence is never negative. <span>The logarithm lies below its tangent at 1: $\ln t \le t - 1$.
+# With $t = u^*_c / u_c$ this says $\ln(u_c / u^*_c) \ge 1 - u^*_c / u_c$, and so</span>
 #
 # $$
 # \sum_c u_c \ln\frac{u_c}{u^*_c} \ge \sum_c (u_c - u^*_c) = 0 .
 # $$
 #
-# (A term with $u_c = 0$ counts as 0, and obeys the same bound.) The choice $u = u^*$
-# reaches 0, so it is the best:
+# (A term with $u_c = 0$ counts as 0, and obeys the same bound.) <span>The choice $u = u^*$
+# reaches 0, so it is the best:</span>
 #
 # $$
 # u_{ci} = \frac{e^{-q_{ci}/\lambda}}{\sum_k e^{-q_{ki}/\lambda}} .
@@ -190,13 +198,15 @@ claim(
 #
 # **Each point shares itself among the nodes of lowest cost,** and its term of $J$ is then
 # $-\lambda \ln Z$.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Take the three updates in turn, and J never rises"}
 # ### Repeat
 #
-# At the outset there are prototypes but no positions, so the first memberships use the
-# data fit alone. Then each iteration updates $v$, $b$ and $u$, in that order. Every update
-# is the best for its block, so none can raise $J$. Nor can $J$ fall for ever: no cost is negative,
-# so $Z \le C$ and $J \ge -n \lambda \ln C$.
+# <span>At the outset there are prototypes but no positions, so the first memberships use the
+# data fit alone.</span>
+#
+# <span>Then each iteration updates $v$, $b$ and $u$, in that order. Every update is the best for its block,
+# so none can raise $J$.</span> Nor can $J$ fall for ever: no cost is negative, so $Z \le C$ and $J \ge -n \lambda \ln C$.
 #
 # ## From scratch
 #
@@ -204,7 +214,7 @@ claim(
 # in the ratio. The last lines of `som_olp` are the library's [stopping rule](#when-to-stop).
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "The softmax, in NumPy"}
 def squared(A, B):
     """Return the table whose entry [i, c] is ‖A_i − B_c‖²."""
     return ((A**2).sum(axis=1)[:, None] - 2 * A @ B.T + (B**2).sum(axis=1)).clip(0)
@@ -218,6 +228,7 @@ def share(q, lam):
     return weights / total[:, None], least - lam * np.log(total)
 
 
+# %% slideshow={"slide_type": "slide", "headline": "The whole method, in NumPy"}
 def som_olp(X, b, r, gamma, lam, max_iter=100):
     """Train the nodes at r. Yield v, b, u and J, at first and after each iteration."""
     u, terms = share(squared(X, b), lam)  # u has a row for each point
@@ -235,8 +246,7 @@ def som_olp(X, b, r, gamma, lam, max_iter=100):
 
 
 # %% [markdown]
-# We check it against the library on the talk's map, which is 10 × 10 with $\gamma = 3$ and
-# $\lambda = 0.3$.
+# We check it against the library on the talk's map: 10 × 10, with $\gamma = 3$ and $\lambda = 0.3$.
 
 # %%
 talks = {"shape": (10, 10), "init": datasets.flat_start(10), "gamma": 3, "lam": 0.3}
@@ -264,7 +274,7 @@ def pinned(v, side=10):
     return np.mean(np.linalg.norm(steps - steps.round(), axis=1) < 0.1)
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Turn the two weights", "lecture": true}
 def view(data, gamma, lam, drawing, saddle, flat, r, edges):
     X = saddle if data == "the saddle" else drawing
     quarter = (X[:, 0] > 0) + 2 * (X[:, 1] > 0)
@@ -292,6 +302,7 @@ lab(
     edges=library.lattice_.edges(),
     extent=(-1.55, 1.55, -1.4, 1.4),
     pace=0.15,
+    question="at γ = 300, will the points lie between the nodes, or stick to them?",
     challenge="On the saddle, bring the quantization error below 0.1 with under 10% of "
     "the points pinned. A smaller λ or a larger γ lowers the error at first, but pins more "
     "points. So at each λ, raise γ until the points just begin to stick to the nodes.",
@@ -356,7 +367,7 @@ drops = -np.diff([step.objective for step in steps])
 rounding = 1e-13 * len(X) * (1 + gamma + lam)  # in J, whose terms grow with the weights
 rises = int((drops < -rounding).sum())
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Each block does part of the work"}
 fig, (ax,) = plot.panels("How much each update lowers J", height=3.2)
 for k, block in enumerate(["positions", "prototypes", "memberships"]):
     own = np.where(drops > rounding, drops, np.nan)[k::3]
@@ -384,13 +395,13 @@ claim(
 # Each update fills or reads a table with one entry for each point and node, and no step pairs
 # nodes with nodes. So for a given number of features an iteration takes $O(nC)$ work, as the
 # [chapter on speed](../practice/speed.ipynb) measures.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A new point goes where its own term of J is least"}
 # ## Placing a new point
 #
-# The map is finished, and a new row $x$ arrives. Where does it go? A rule that places it without
-# refitting is called an **out-of-sample extension**. Ours holds the prototypes fixed, and
-# minimises the row's own term of $J$. With the best memberships that term is
-# $-\lambda \ln Z$, which depends on the position alone:
+# A rule that places a new row on a finished map, without refitting, is an **out-of-sample extension**.
+# Ours minimises the row's own term of $J$. <span>Hold the prototypes fixed. With the best memberships,
+# the term of a new row $x$ is $-\lambda \ln Z$, which depends on its position $v$ alone:</span>
 #
 # $$
 # \begin{aligned}
@@ -429,7 +440,7 @@ ticks = np.linspace(-1, 1, 61)
 everywhere = np.array([[down, across] for down in ticks for across in ticks])
 landscapes = [at(x, everywhere)[1].reshape(61, 61).round(9) for x in new]
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "F can have more than one valley"}
 fig, axes = plot.panels("A point on the saddle", "A point high above it", height=3.4)
 for ax, F, end in zip(axes, landscapes, placed):
     levels = np.unique(np.quantile(F, np.linspace(0, 1, 13) ** 2))
@@ -438,7 +449,7 @@ for ax, F, end in zip(axes, landscapes, placed):
     plot.positions([end], lattice, ax=ax, colours=plot.COLOURS[4], size=70)
 show(
     fig,
-    "F over the lattice, darker where it is lower. The dot is the position found. "
+    "<span>F over the lattice, darker where it is lower. The dot is the position found.</span> "
     + (
         "A point high above the saddle is near both raised ends, and if the sheet reaches "
         "them, each can make a valley."
@@ -478,10 +489,10 @@ claim(
     kind="experiment",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The ratio of λ to γ sets a window on the lattice"}
 # ## What γ and λ do
 #
-# Split the softmax into its two factors:
+# <span>Split the softmax into its two factors:</span>
 #
 # $$
 # u_{ci} \;\propto\;
@@ -490,8 +501,8 @@ claim(
 # $$
 #
 # The second factor is the SOM's neighbourhood function again, but centred on the
-# point's position instead of on a winner. Compare it with
-# $e^{-\|v_i - r_c\|^2/(2\sigma^2)}$, and you find the width of this **window**:
+# point's position instead of on a winner. <span>Compare the **window** with the SOM's
+# $e^{-\|v_i - r_c\|^2/(2\sigma^2)}$, and you find its width:</span>
 #
 # $$
 # \sigma = \sqrt{\frac{\lambda}{2\gamma}} .
@@ -532,7 +543,7 @@ say(
     "$\\lambda = 0.02$."
 )
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "A large γ or a small λ pins the points to the nodes"}
 fig, axes = plot.panels(*limits, columns=3, height=2.7)
 for ax, fitted in zip(axes, limits.values()):
     plot.positions(fitted.embedding_, fitted.lattice_, ax=ax, colours=shades, size=7)
@@ -598,24 +609,28 @@ say(
     f"{torn[0]:.0%}, against {torn[1]:.0%}."
 )
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Where it fails: a crumpled start stays crumpled"}
 fig, (space, page) = plot.panels("Prototypes", "Positions", three_d=[0], height=3.2)
 plot.sheet(crumpled.cluster_centers_, lattice, X, ax=space)
 plot.positions(crumpled.embedding_, lattice, ax=page, colours=shades, size=8)
-show(fig, "The map from a random start. Look for long edges, and for broken colours.")
+show(
+    fig,
+    "<span>The map from a random start. Look for long edges, and for broken colours.</span>",
+)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: the border is squeezed"}
 # ### The border is squeezed
 #
-# A position near the edge has nodes on one side only, so their mean lies inward. Unless the
+# <span>A position near the edge has nodes on one side only, so their mean lies inward.</span> Unless the
 # points are pinned, the outer band stays empty and they gather just inside it, as on the
-# talk's map above. That dense rim is not a cluster.
-#
+# talk's map above. <span>A dense rim on the map is not a cluster.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: every row gets a position"}
 # ### Every row gets a position
 #
-# Memberships must sum to 1, so even a row that is nowhere near the sheet lands on the lattice.
-# The map has no **reject option**, no way to say "none of these". Before you trust a new row's
-# position, compare its distance to the nearest prototype with those of the training rows.
+# <span>Memberships must sum to 1, so even a row that is nowhere near the sheet lands on the lattice.</span>
+# The map has no **reject option**, no way to say "none of these". <span>Before you trust a new row's
+# position, compare its distance to the nearest prototype with those of the training rows.</span>
 #
 # ## Exercises
 #
@@ -639,10 +654,9 @@ show(fig, "The map from a random start. Look for long edges, and for broken colo
 
 # %% tags=["solution"]
 ends = np.array([[-1.0], [1]])
-_, after_one = som_olp(ends, ends, ends, 3, 4 / np.log(3), max_iter=1)
-v1, b1, u1, _ = after_one
+_, (v1, b1, u1, _) = som_olp(ends, ends, ends, 3, 4 / np.log(3), max_iter=1)
 np.testing.assert_allclose([*v1[0], *b1[0], *u1[0]], [-0.5, -0.5, 0.9, 0.1])
-print(u1)
+say(f"The code agrees: the memberships are {u1[0, 0]:.1f} and {u1[0, 1]:.1f}.")
 
 # %% [markdown]
 # ### 2. A gradient step in disguise (medium)
@@ -764,14 +778,14 @@ with_pairs = (u @ squared(nodes, nodes) * u).sum() / 2
 np.testing.assert_allclose(with_positions, with_pairs, atol=1e-9)
 say(f"Summed over the points of the talk's map, both give $S$ = {with_pairs:.3f}.")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - SOM-OLP gives each point a position $v_i$, and one $J$ for data fit, lattice distance
-#   and entropy.
-# - Points **attach** by a softmax of both distances. Prototypes **follow** to the mean of
-#   their points, and positions to the mean of their nodes. $J$ never rises.
-# - The ratio $\lambda/\gamma$ sets a window on the lattice. If it is too narrow, points are
+# - <span>SOM-OLP gives each point a position $v_i$, and one $J$ for data fit, lattice distance
+#   and entropy.</span>
+# - <span>Points **attach** by a softmax of both distances. Prototypes **follow** to the mean of
+#   their points, and positions to the mean of their nodes. $J$ never rises.</span>
+# - <span>The ratio $\lambda/\gamma$ sets a window on the lattice.</span> If it is too narrow, points are
 #   pinned to the nodes, while a large $\lambda$ shrinks the map to a spot.
 # - A new row is placed by the same updates, with the prototypes held fixed. Its position
 #   can lie between nodes, but it jumps where two parts of the sheet fit about equally well.

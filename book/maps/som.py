@@ -1,10 +1,9 @@
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # The self-organizing map
 #
-# Nobody can draw a table with sixty columns, but its rows seldom fill all sixty
-# dimensions. They often lie near a surface with only a few, an idea known as the
-# **manifold hypothesis**, and if we could lay that surface flat we would have a map of the
-# data.
+# <span>Nobody can draw a table with sixty columns, but its rows often lie near a surface with
+# only a few dimensions.</span> That idea is known as the **manifold hypothesis**.
+# <span>Can we lay the surface flat, and so get a map of the data?</span>
 #
 # k-means can cover a surface with prototypes, but it numbers them in no useful order,
 # whereas the **self-organizing map** (SOM) keeps neighbours together. In this chapter you will
@@ -60,7 +59,7 @@ start = datasets.flat_start(side)  # a flat sheet of prototypes, at z = 0
 som = BatchSOM(shape, init=start, sigma=schedule, n_epochs=n_epochs).fit(X)
 lattice = som.lattice_
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "A surface in space can be laid flat"}
 shades = plot.heights(X)
 fig, (left, right) = plot.panels("A surface", "Laid flat", three_d=[0], height=3.6)
 left.scatter(*X.T, s=9, c=shades, alpha=1, linewidths=0)
@@ -68,55 +67,60 @@ left.set(xticks=[], yticks=[], zticks=[])
 plot.positions(X[:, [1, 0]], ax=right, colours=shades)
 show(
     fig,
-    f"{len(X)} points on a saddle, lighter where it is higher. Each has three "
-    "coordinates, but two are enough to say where it is.",
+    f"{len(X)} points on a saddle, lighter where it is higher. <span>Each point has three "
+    "coordinates, but two are enough to say where it is.</span>",
     talk="Data near a two-dimensional surface in three dimensions",
 )
 
 # %% [markdown]
 # We could draw the right panel because we know the saddle's formula. The SOM must find
 # such a view from the points alone.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The self-organizing map: prototypes on a lattice", "lecture": true}
 # ## Prototypes on a lattice
 #
-# Take $C$ **nodes** in a regular grid, the **lattice**. Node $c$ has two addresses:
+# <span>Take $C$ **nodes** in a regular grid, the **lattice**. Node $c$ has two addresses:</span>
 #
-# - a fixed place $r_c$ on the lattice, which is the page we will draw on;
-# - a prototype $b_c$ in the space of the data, which we will learn.
-#
-# A point $x_i$ goes to the node with the nearest prototype, its **winner**, which papers
-# also call its **best-matching unit** (BMU):
+# - <span>a fixed place $r_c$ on the lattice</span>, which is the page we will draw on;
+# - <span>a prototype $b_c$ in the space of the data</span>, which we will learn.
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# <span>A point $x_i$ goes to the node with the nearest prototype, its **winner** $w_i$.</span> Papers
+# also call it the **best-matching unit** (BMU):
 #
 # $$
 # w_i = \arg\min_k \|x_i - b_k\|^2 .
 # $$
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Neighbours on the lattice learn together", "lecture": true}
 # We draw the point at $r_{w_i}$. The drawing is a map only if nodes that are close on
 # the lattice have close prototypes. This is called **topographic ordering**, and such a map is
-# **topology-preserving**, or simply *unfolded*. To get it, we make neighbours learn together. The
-# **neighbourhood function** says how much node $c$ shares in what node $w$ wins:
+# **topology-preserving**, or simply *unfolded*. To get it, we make neighbours learn together. <span>The
+# **neighbourhood function** says how much node $c$ shares in what node $w$ wins:</span>
 #
 # $$
 # h(c, w) = \exp\left(-\frac{\|r_c - r_w\|^2}{2\sigma^2}\right).
 # $$
 #
-# It is 1 at the winner and fades over a width $\sigma$. In this formula the nodes are one
+# <span>It is 1 at the winner and fades over a width $\sigma$.</span> In this formula the nodes are one
 # unit apart, so $\sigma$ is in **lattice steps**. The library keeps those places in
 # `lattice_.steps`. For drawing it rescales them to $[-1, 1]$, as `nodes_`.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A running mean steps toward each new point"}
 # ## Two ways to learn
 #
 # ### One point at a time
 #
-# Start with how to keep a running mean. If $b$ is the mean of $t - 1$ points and $x$
-# arrives, the new mean is
+# Start with how to keep a running mean. <span>If $b$ is the mean of $t - 1$ points and $x$
+# arrives, the new mean is</span>
 #
 # $$
 # \frac{(t - 1)\, b + x}{t} = b + \frac{1}{t}\,(x - b) .
 # $$
-#
-# The mean steps a fraction of the way toward the newcomer. Kohonen's **online** rule
-# takes such a step for the winner $w$ of $x$, *and for its neighbours*:
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The online rule moves the neighbours too"}
+# The mean steps a fraction of the way toward the newcomer. <span>Kohonen's **online** rule
+# moves the winner $w$ of an input $x$ toward it, *and the winner's neighbours too*:</span>
 #
 # $$
 # b_c \leftarrow b_c +
@@ -125,8 +129,8 @@ show(
 # \underbrace{(x - b_c)}_{\text{toward } x} .
 # $$
 #
-# The **learning rate** $\eta$, between 0 and 1, takes the place of $1/t$. (The talk calls
-# it $\alpha$.) Because neighbours are pulled toward the same points, they end up close.
+# <span>The **learning rate** $\eta$, between 0 and 1, takes the place of $1/t$.</span> (The talk calls
+# it $\alpha$.) <span>Because neighbours are pulled toward the same points, they end up close.</span>
 # Here is one step, on the flat sheet.
 
 # %%
@@ -137,7 +141,7 @@ w = ((x - start) ** 2).sum(axis=1).argmin()
 h = np.exp(-((r - r[w]) ** 2).sum(axis=1) / (2 * sigma**2))
 moved = start + eta * h[:, None] * (x - start)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "One input lifts a whole patch of the sheet", "lecture": true}
 fig, (left, right) = plot.panels("Data space", "Lattice", three_d=[0], height=3.5)
 plot.mesh(moved, lattice, ax=left).set(zlim=(-1, 1))
 left.scatter(*x, s=60, marker="s", color=plot.COLOURS[1], zorder=5)
@@ -146,24 +150,25 @@ plot.cells(h, lattice, ax=right, label="h(c, w)", clim=(0, 1))
 right.scatter(*lattice.nodes[w, ::-1], s=170, marker="*", color=plot.INK)
 show(
     fig,
-    f"One online step, with η = {eta} and σ = {sigma}. The winner (star) moves toward the "
-    "input (square), and lifts its lattice neighbours with it, like a tent.",
+    f"One online step, with η = {eta} and σ = {sigma}. <span>The winner (star) moves toward the "
+    "input (square), and lifts its lattice neighbours with it, like a tent.</span>",
     talk="One input pulls its winner and the winner's lattice neighbours",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The batch rule: go to where the steps cancel"}
 # ### All the points at once
 #
 # Where does the online rule come to rest? If $\eta$ is small, the prototypes and the
-# winners hardly change during one pass over the data, an **epoch**. Node $c$ then moves
-# by the sum of its steps, and it rests when they cancel:
+# winners hardly change for a while. <span>In one pass over the data, an **epoch**, node $c$ moves
+# by the sum of its steps, and it rests when they cancel:</span>
 #
 # $$
 # \eta \sum_i h(c, w_i)\,(x_i - b_c) = 0 .
 # $$
-#
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
 # Divide by $\eta$, and split the sum into $\sum_i h(c, w_i)\, x_i$ and
-# $b_c \sum_i h(c, w_i)$. Solving for $b_c$ gives the **batch** rule:
+# $b_c \sum_i h(c, w_i)$. <span>Solving for $b_c$ gives the **batch** rule:</span>
 #
 # $$
 # b_c = \frac{\sum_i h(c, w_i)\, x_i}{\sum_i h(c, w_i)} .
@@ -173,12 +178,13 @@ show(
 # [k-means](../cmeans/kmeans.ipynb): points attach to their winners, and each prototype
 # follows to a weighted mean of its own points and those of its neighbours. There is no
 # learning rate, and the order of the rows does not matter.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Start wide to unfold, and end narrow to fit"}
 # ### Narrow the neighbourhood
 #
-# A wide $\sigma$ makes the sheet stiff, so that it resists tangling but can't bend to the
-# data, and a narrow one does the opposite. We therefore start wide and end narrow,
-# shrinking by the same factor each time. With $T$ steps in all, step $t = 0, \dots, T - 1$ uses
+# <span>A wide $\sigma$ makes the sheet stiff, so that it resists tangling but can't bend to the
+# data, and a narrow one does the opposite.</span> We therefore start wide and end narrow,
+# shrinking by the same factor each time. <span>With $T$ steps in all, step $t = 0, \dots, T - 1$ uses</span>
 #
 # $$
 # \sigma_t = \sigma_\text{start}
@@ -194,7 +200,7 @@ show(
 # using $\|x - b\|^2 = \|x\|^2 - 2\, x \cdot b + \|b\|^2$.
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "The batch SOM, in NumPy"}
 def squared(A, B):
     """Return the table whose entry [i, c] is ‖A_i − B_c‖²."""
     return ((A**2).sum(axis=1)[:, None] - 2 * A @ B.T + (B**2).sum(axis=1)).clip(0)
@@ -213,6 +219,7 @@ def batch_som(X, b, r, sigmas):
         yield b, w
 
 
+# %% slideshow={"slide_type": "slide", "headline": "The online SOM, in NumPy"}
 def online_som(inputs, b, r, sigmas, rates):
     apart = squared(r, r)
     for x, sigma, eta in zip(inputs, sigmas, rates):
@@ -246,15 +253,15 @@ say(
     f"default, while $\\eta$ falls from {rates[0]:g} to {rates[-1]:g}."
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A map has two jobs, so it needs two scores"}
 # ## Is it a good map?
 #
 # A map has two jobs, so it needs two scores, and lower is better for both.
 #
-# - **Fit.** The **quantization error** is the mean distance from a point to its winner's
-#   prototype, $\frac{1}{n}\sum_i \|x_i - b_{w_i}\|$.
-# - **Topology.** The **topographic error** is the share of points whose nearest and second
-#   nearest prototypes are on nodes that do not touch, even at a corner. Such a point
+# - <span>**Fit.** The **quantization error** is the mean distance from a point to its winner's
+#   prototype</span>, $\frac{1}{n}\sum_i \|x_i - b_{w_i}\|$.
+# - <span>**Topology.** The **topographic error** is the share of points whose nearest and second
+#   nearest prototypes are on nodes that do not touch</span>, even at a corner. Such a point
 #   lies where two distant parts of the sheet meet.
 
 
@@ -281,7 +288,7 @@ np.testing.assert_allclose(errors(X, b, r), library)
 # to turn it, or choose "my drawing" and paint a shape of your own.
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Watch the map unfold", "lecture": true}
 def view(data, start, first, last, drawing, saddle, flat, r):
     X = saddle if data == "the saddle" else drawing
     b = flat[:, : X.shape[1]] if start == "flat" else X[np.arange(len(r)) % len(X)]
@@ -312,6 +319,7 @@ lab(
     r=np.array(list(np.ndindex(10, 10))),
     extent=(-1.55, 1.55, -1.4, 1.4),
     pace=0.08,
+    question="choose the crumpled start. Will it unfold better from a first σ of 0.5, or of 3?",
     challenge="From the crumpled start on the saddle, bring the quantization error below "
     "0.09 while the topographic error stays below 1%.",
     caption="Each quarter of the data has a colour, and a node takes that of a point that "
@@ -353,7 +361,7 @@ slider(
 # give k-means as many prototypes, and put its prototype $c$ on node $c$.
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "k-means fits well, but its nodes have no order"}
 def report(models, r=None):
     """Show each model's two errors. Its nodes are at r, or on its own lattice."""
     rows = []
@@ -368,7 +376,7 @@ online = SOM(shape, init=start, sigma=schedule, random_state=seed).fit(X)
 k_means = KMeans(side**2, random_state=seed).fit(X)
 report({"Online SOM": online, "Batch SOM": som, "k-means": k_means}, r)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Both rules lay the sheet over the saddle"}
 titles = "Online: data space", "Online: lattice", "Batch: data space", "Batch: lattice"
 fig, axes = plot.panels(*titles, columns=2, three_d=[0, 2])
 for k, model in enumerate([online, som]):
@@ -393,17 +401,17 @@ claim(
     kind="experiment",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "By default, the sheet starts flat, along the data"}
 # ## What the parameters do
 #
 # ### The start and the schedule
 #
 # Unfolding can fail, so the library [by default](../reference/defaults.md#maps) starts from a
-# flat sheet that suits any data. **Principal component analysis** (PCA) finds the directions
-# in which the data vary most, which are the eigenvectors $e_1, e_2$ of the covariance
-# matrix with the two largest eigenvalues. The square roots $s_1, s_2$ of those
-# eigenvalues are the standard deviations along them. With $\bar x$ for the data's mean,
-# and $r_{c1}, r_{c2}$ for the node's coordinates scaled to $[-1, 1]$, the **PCA start** is
+# flat sheet that suits any data. <span>**Principal component analysis** (PCA) finds the directions
+# $e_1, e_2$ in which the data vary most, and the standard deviations $s_1, s_2$ along them.</span>
+# They are the eigenvectors of the covariance matrix with the two largest eigenvalues, and the
+# square roots of those eigenvalues. <span>With $\bar x$ for the data's mean,
+# and $r_{c1}, r_{c2}$ for the node's coordinates scaled to $[-1, 1]$, the **PCA start** is</span>
 #
 # $$
 # b_c = \bar x + 2 s_1\, r_{c1}\, e_1 + 2 s_2\, r_{c2}\, e_2 .
@@ -411,7 +419,7 @@ claim(
 #
 # We try it beside the crumpled start on a 10 × 10 lattice, with several schedules.
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "Here only a crumpled start needs a wide first σ"}
 crumpled = X[:100]
 trials = {
     f"{name}, σ from {a} to {z}": BatchSOM((10, 10), init=init, sigma=(a, z)).fit(X)
@@ -423,16 +431,17 @@ report(trials)
 # %% [markdown]
 # On the saddle, a wide first $\sigma$ is needed only when the start is crumpled. A narrower
 # last $\sigma$ improves the fit, although it can raise the topographic error.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "As σ shrinks, the batch SOM becomes k-means"}
 # ### A narrow neighbourhood, and k-means
 #
-# Let $\sigma \to 0$. For $c \ne w$ the exponent of $h(c, w)$ goes to $-\infty$, so $h$ goes
-# to 0, while for $c = w$ it stays 1. *If node $c$ wins at least one point*, its own points
-# therefore outweigh all the others, and the batch rule becomes the k-means mean.
+# <span>Let $\sigma \to 0$.</span> For $c \ne w$ the exponent of $h(c, w)$ goes to $-\infty$, so $h$ goes
+# to 0, while for $c = w$ it stays 1. <span>*If node $c$ wins at least one point*, its own points
+# outweigh all the others, and the batch rule becomes the k-means mean.</span>
 #
 # A node that wins nothing is different. All its weights go to 0, but the rule is a ratio,
-# in which the weights that vanish most slowly take over. So the node moves to the mean of
-# the points of its nearest winning nodes *on the lattice*, whereas k-means would leave it
+# in which the weights that vanish most slowly take over. <span>An idle node moves to the mean of
+# the points of its nearest winning nodes *on the lattice*.</span> k-means would leave it
 # where it is. We compare the two at $\sigma = 0.1$, where a next-door node's share is $e^{-50}$.
 
 # %%
@@ -441,13 +450,14 @@ lloyd = KMeans(100, init=crumpled, tol=0).fit(X)
 np.testing.assert_allclose(narrow.cluster_centers_, lloyd.cluster_centers_)
 say(f"{len(set(narrow.labels_))} of 100 nodes win points, and the two methods agree.")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The sheet stretches between the clusters"}
 # ## Seeing clusters: the U-matrix
 #
-# On the page all nodes are equally far apart, but their prototypes are not, because they
-# gather where the data are dense and the sheet stretches across the empty space between. The
-# **U-matrix** (unified distance matrix) shows that stretch. It gives each node the mean distance
-# from its prototype to those of the nodes one step away.
+# On the page all nodes are equally far apart, but their prototypes are not. <span>Prototypes
+# gather where the data are dense, and the sheet stretches across the empty space between.</span>
+#
+# <span>The **U-matrix** (unified distance matrix) gives each node the mean distance
+# from its prototype to those of the nodes one step away.</span> So it shows that stretch.
 #
 # It works in any number of dimensions, but we try it in two, where we can check it by eye.
 # We use a **hexagonal** lattice: every other row is shifted by half a step, and the rows are
@@ -465,7 +475,7 @@ lengths = np.sqrt(squared(prototypes, prototypes))
 U = (lengths * next_door).sum(axis=1) / next_door.sum(axis=1)
 np.testing.assert_allclose(metrics.u_matrix(blob_map).ravel(), U)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Ridges in the U-matrix part the clusters"}
 fig, (left, right) = plot.panels("Data space", "The U-matrix", height=3.3)
 plot.clusters(blobs, group, ax=left)
 plot.mesh(prototypes, blob_map.lattice_, ax=left)
@@ -473,8 +483,8 @@ plot.u_matrix(blob_map, ax=right)
 plot.positions(blob_map.embedding_, classes=group, ax=right, size=24)
 show(
     fig,
-    "Long edges on the left become dark ridges on the right, where marks show the nodes "
-    "that each group's points chose. The SOM was never told the groups.",
+    "<span>Long edges on the left become dark ridges on the right.</span> Marks there show the "
+    "nodes that each group's points chose. <span>The SOM was never told the groups.</span>",
 )
 
 # %% [markdown]
@@ -499,23 +509,23 @@ first, second = squared(sphere, globe.cluster_centers_).argsort(axis=1)[:, :2].T
 seam = np.linalg.norm(grid.steps[first] - grid.steps[second], axis=1) > 1.5
 twist = metrics.topographic_error(X, twisted)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Where it fails: twists, and shapes with no flat map"}
 fig, axes = plot.panels("σ too narrow", "A sphere", three_d=[0, 1], height=3.5)
 plot.sheet(twisted.cluster_centers_, grid, X, ax=axes[0])
 plot.mesh(globe.cluster_centers_, grid, sphere, axes[1], plot.COLOURS[5])
 axes[1].scatter(*sphere[seam].T, s=16, marker="s", color=plot.COLOURS[1], zorder=4)
 show(
     fig,
-    f"Left: unfolded patches, joined by long edges, with a topographic error of {twist:.1%}. "
-    f"Right: squares are the {seam.mean():.1%} of points whose two nearest nodes do not "
-    "touch. They lie where the edges of the sheet meet.",
+    f"<span>Left: unfolded patches, joined by long edges.</span> The topographic error is {twist:.1%}. "
+    f"<span>Right: squares are the {seam.mean():.1%} of points whose two nearest nodes do not "
+    "touch.</span> They lie where the edges of the sheet meet.",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: points pile up on the nodes"}
 # ### Points pile up on the nodes
 #
-# A point is drawn at its winner's place, so there are only $C$ places to be, and the map
-# can't tell apart the points that share one. [SOM-OLP](som-olp.ipynb) gives each a position
+# <span>A point is drawn at its winner's place, so there are only $C$ places to be, and the map
+# can't tell apart the points that share one.</span> [SOM-OLP](som-olp.ipynb) gives each a position
 # of its own.
 
 # %%
@@ -530,12 +540,12 @@ claim(
     kind="definition",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: there is no objective"}
 # ### No objective
 #
-# We made up a rule and found where it rests, without ever writing down a $J$ that it lowers.
-# Our two errors judge a map afterwards, but an epoch may raise either, and they may disagree
-# on which of two maps is better. The [next chapter](heskes.ipynb) finds an objective.
+# <span>We made up a rule and found where it rests, without ever writing down a $J$ that it lowers.</span>
+# <span>Our two errors judge a map afterwards, but an epoch may raise either, and they may disagree
+# on which of two maps is better.</span> The [next chapter](heskes.ipynb) finds an objective.
 #
 # ## Exercises
 #
@@ -569,7 +579,7 @@ points, begun = np.array([[0.0], [2], [10]]), np.array([[1.0], [6], [9]])
 half = (2 * np.log(2)) ** -0.5  # the σ at which h is 1/2 one step away
 after, _ = list(batch_som(points, begun, np.arange(3)[:, None], [half]))[-1]
 np.testing.assert_allclose(after.ravel(), [14 / 11, 4, 9])
-print(after.ravel())
+say("The code agrees: the prototypes go to {:.3f}, {:g} and {:g}.".format(*after.flat))
 
 # %% [markdown]
 # ### 2. A faster epoch (medium)
@@ -674,16 +684,16 @@ for width in (0.1, 0.5, 1, 2, 4):
     rows.append([width, f"{chain.fit(line).cluster_centers_.min():.3f}"])
 table(["$\\sigma$", "The end prototype"], rows)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - A SOM gives each prototype a place on a lattice. Points **attach** to the nearest
-#   prototype. Prototypes **follow** their own points and their neighbours' points.
+# - <span>A SOM gives each prototype a place on a lattice.</span> Points **attach** to the nearest
+#   prototype. <span>Prototypes **follow** their own points and their neighbours' points.</span>
 # - The online rule steps toward one input. The batch rule jumps to where those steps
 #   would cancel.
-# - A wide $\sigma$ unfolds the map, and a narrow one fits it to the data. As $\sigma \to 0$
+# - <span>A wide $\sigma$ unfolds the map, and a narrow one fits it to the data.</span> As $\sigma \to 0$
 #   the batch rule becomes that of k-means, for every node that wins a point.
-# - Check both the quantization and the topographic error. Look for clusters in the
+# - <span>Check both the quantization and the topographic error.</span> Look for clusters in the
 #   U-matrix.
 #
 # **Sources.** The SOM is due to [Kohonen (1982)](https://doi.org/10.1007/BF00337288). The

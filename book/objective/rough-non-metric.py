@@ -1,8 +1,8 @@
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # Rough clusters without coordinates
 #
-# In the 1970s, Wayne Zachary recorded which members of a karate club also met outside it.
-# Then the club split in two. Could the friendships have told us who would go where?
+# <span>In the 1970s, Wayne Zachary recorded which members of a karate club also met outside it.
+# Then the club split in two. Could the friendships have told us who would go where?</span>
 #
 # Every method so far needs points that can be averaged, and there is no mean of two
 # people. But we can say how far apart they are, by counting the steps from friend to
@@ -67,7 +67,7 @@ side = np.array([club.nodes[i]["club"] != club.nodes[0]["club"] for i in club])
 if np.mean(side == model.labels_) < 0.5:  # number the sides as the clusters are
     side = ~side
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Path lengths alone find the two sides"}
 places = nx.kamada_kawai_layout(club, weight=None)
 places = np.array([places[member] for member in club])[:, ::-1]
 
@@ -94,29 +94,30 @@ draw_club(model.lower_, right)
 sure = ~model.boundary_
 show(
     fig,
-    "Lines join friends. The lower approximations give the side that was really taken "
-    f"for {(side == model.labels_)[sure].sum()} of their {sure.sum()} members. White "
-    "diamonds are the boundary. Are they the people you would call undecided? The "
+    "<span>Lines join friends.</span> The lower approximations give the side that was really taken "
+    f"for {(side == model.labels_)[sure].sum()} of their {sure.sum()} members. <span>White "
+    "diamonds are the boundary. Are they the people you would call undecided?</span> The "
     "positions are only for drawing.",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "All that we have is a table of dissimilarities"}
 # ## An objective with no prototypes
 #
-# There are $n$ objects, and a **dissimilarity** $D_{ij}$ for each pair. Data given only as such
-# a table are called **relational data**. We ask only that $D$
-# be symmetric, not negative, and zero for $i = j$, and the library checks all three. It
-# need not come from vectors or obey the triangle inequality, which is what *non-metric*
-# means. We squared the path lengths because $D$ plays the part that squared distances
-# played before.
+# <span>There are $n$ objects, and a **dissimilarity** $D_{ij}$ for each pair.</span> Such a table is called
+# **relational data**. $D$ plays the part that squared distances played before.
+# <span>For the club, it is the squared number of steps from friend to friend.</span>
 #
-# As in the last two chapters, $N_{ci}$ is 1 if object $i$ is in the lower approximation
+# <span>We ask only that $D$ be symmetric, not negative, and zero for $i = j$.</span> The library checks all
+# three. $D$ need not come from vectors or obey the triangle inequality, which is what *non-metric* means.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "An object is certain, or in several boundaries"}
+# We keep the notation of the last two chapters. <span>$N_{ci}$ is 1 if object $i$ is in the lower approximation
 # of cluster $c$. Otherwise it has boundary memberships $u_{ci}$, with weights $g_{ci}$.
-# For now $g = u$, a row with two or more 1s.
-#
-# [Type I](rough-type-1.ipynb#an-objective-over-pairs) had a term that needs nothing but
-# $D$: the sum over pairs within each region. We keep that term, and weight the two kinds
-# of region as type II did:
+# For now $g = u$, a row with two or more 1s.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "RNM: the rough non-metric model"}
+# [Type I](rough-type-1.ipynb#an-objective-over-pairs) had one term that needs nothing but $D$, and we keep it.
+# <span>Sum $D$ over the pairs within each region, and weight the two kinds of region by $w$ and $1 - w$, as type II did:</span>
 #
 # $$
 # \begin{aligned}
@@ -126,21 +127,22 @@ show(
 # $$
 #
 # This is the **rough non-metric model**, or RNM, from the same paper as types I and II.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Fix all the objects but one"}
 # ## One update
 #
 # With no prototypes, there are only memberships to choose, so fix all the objects but $i$.
-# It meets each other object $j$ twice, as $(i, j)$ and $(j, i)$, and since
-# $D_{ij} = D_{ji}$,
+# <span>Object $i$ pays a cost $\ell$ for a lower approximation, or $s$ for each share in a boundary:</span>
 #
 # $$
 # \begin{aligned}
 # J ={}& \text{terms without } i \\
-# &+ \sum_c \bigl(N_{ci}\, \ell_{ci} + g_{ci}\, s_{ci}\bigr),
+# &+ \sum_c \bigl(N_{ci}\, \ell_{ci} + g_{ci}\, s_{ci}\bigr) .
 # \end{aligned}
 # $$
-#
-# with these costs for a lower approximation and for a share in a boundary:
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A cost is a total dissimilarity to a region"}
+# <span>Object $i$ meets each other object $j$ twice, as $(i, j)$ and $(j, i)$, and $D_{ij} = D_{ji}$, so</span>
 #
 # $$
 # \begin{aligned}
@@ -151,16 +153,17 @@ show(
 #
 # The sums may include $j = i$, since $D_{ii} = 0$. Notice that a cost is the object's
 # *total* dissimilarity to a region's members, not its average.
-#
-# The rule is [the usual one](rough-type-2.ipynb#the-objective): **take the smallest $\ell$
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Each object in turn takes the cheaper choice"}
+# The rule is [the usual one](rough-type-2.ipynb#the-objective). <span>**Take the smallest $\ell$
 # or the two smallest $s$, whichever costs less.** If the objects take turns, and we move
 # one only when that lowers $J$, the sweeps must end, because there are finitely many
-# partitions. As in type I, this is **block coordinate descent**, with a block for each object.
+# partitions.</span> As in type I, this is **block coordinate descent**, with a block for each object.
 #
 # ## From scratch
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "From scratch: J, and one object's choice"}
 def objective(D, N, g, w):
     return w * (N * (D @ N)).sum() + (1 - w) * (g * (D @ g)).sum()
 
@@ -180,6 +183,7 @@ def best_rows(dissimilarities, N, g, w, boundary=hard):
     return 0, row
 
 
+# %% slideshow={"slide_type": "slide", "headline": "From scratch: sweep until nobody moves"}
 def moved(N, g, i, rows):
     """Return copies of N and g in which object i has these two rows."""
     N, g = N.astype(float), g.astype(float)
@@ -233,14 +237,13 @@ claim(
     kind="theorem",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "What if all the objects choose at once?"}
 # ### The objects must take turns
 #
-# The paper's rule is the one above, and it too is derived for one object. It is
-# tempting to apply it to all the objects at once, as k-means does, but that can go badly
-# wrong. Take four points on a line, at 0, 1, 2 and 3, with $w = 1/2$, and start with two
-# lower approximations of two points each. Joining the empty boundary costs nothing, so
-# every point chooses it.
+# The paper's rule is the one above, and it too is derived for one object. Applying it to all the objects
+# at once, as k-means does, can go badly wrong. <span>Take four points on a line, at 0, 1, 2 and 3, with
+# $w = 1/2$, and start with two lower approximations of two points each. Joining the empty boundary costs
+# nothing, so every point chooses it.</span>
 
 # %%
 line = np.subtract.outer(np.arange(4.0), np.arange(4.0)) ** 2
@@ -251,7 +254,7 @@ for i in range(4):
 before, at_once = objective(line, N0, g0, 0.5), objective(line, N, g, 0.5)
 in_turn = objective(line, *rnm(line, N0, g0, 0.5), 0.5)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "The objects must take turns"}
 claim(
     "RNM's rule can raise $J$ if all the objects apply it at once.",
     f"On four points, moving them all at once takes $J$ from {before:g} to {at_once:g}, "
@@ -262,15 +265,13 @@ claim(
     kind="theorem",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The boundary can be fuzzy in two ways"}
 # ## Two fuzzy boundaries
 #
-# The boundary can be fuzzy in the
-# [same two ways](rough-type-1.ipynb#two-fuzzy-boundaries) as in type I. That gives the
-# rough fuzzy non-metric model (**RFNM**), and its entropy-regularised form (**ERFNM**),
-# which adds $\lambda \sum_{c,i} u_{ci} \ln u_{ci}$ to $J$. The paper only names the
-# second, so its details are ours. The best boundary rows are as before, where $Z$ makes
-# the degrees sum to 1.
+# The boundary can be fuzzy in the [same two ways](rough-type-1.ipynb#two-fuzzy-boundaries) as in type I.
+# <span>The rough fuzzy non-metric model (**RFNM**) has a fuzzifier $m$. Its entropy-regularised form
+# (**ERFNM**) adds $\lambda \sum_{c,i} u_{ci} \ln u_{ci}$ to $J$.</span> The paper only names the second, so
+# its details are ours. <span>In the best boundary rows, $Z$ makes the degrees sum to 1.</span>
 #
 # | | RFNM | ERFNM |
 # |---|---|---|
@@ -306,8 +307,7 @@ def soft_rnm(D, N, g, w, boundary, sweeps):
 # [trace](rough-type-2.ipynb#a-trace-of-membership) instead.
 #
 # We follow the library sweep by sweep at its
-# [defaults](../reference/defaults.md#the-non-metric-model), and then fit with the chapter's
-# parameters.
+# [defaults](../reference/defaults.md#the-non-metric-model), and then fit with our parameters.
 
 
 # %%
@@ -331,33 +331,36 @@ for name, kind, power in (("RFNM", "fuzzy", 1.7), ("ERFNM", "entropy", 1)):
         rows.append([name, listed(fit.fit(D).boundary_)])
 table(["Model", "Members in the boundary"], rows)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## A start without coordinates
 #
-# The other methods start from k-means, which needs vectors, so the library makes some by
-# **classical scaling**, also called classical multidimensional scaling (MDS). Suppose for a moment
-# that $D$ does hold the squared distances of vectors $x_i$, whose mean is zero. Then
+# <span>The other methods start from k-means, which needs vectors, so the library makes some by
+# **classical scaling**.</span> This is also called classical multidimensional scaling (MDS). <span>Suppose
+# that $D$ does hold the squared distances of vectors $x_i$, whose mean is zero. Then</span>
 #
 # $$
 # D_{ij} = \|x_i\|^2 + \|x_j\|^2 - 2\, x_i \cdot x_j .
 # $$
-#
-# Subtracting from each column its mean over $i$ removes $\|x_j\|^2$, and leaves
-# $x_i \cdot x_j$ alone because the $x_i$ average to zero. Subtracting from each row its
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Centring D leaves the dot products"}
+# <span>Subtracting from each column its mean over $i$ removes $\|x_j\|^2$, and leaves
+# $x_i \cdot x_j$ alone because the $x_i$ average to zero.</span> <span>Subtracting from each row its
 # mean then removes what is left of $\|x_i\|^2$. After multiplying by $-1/2$, we have the
-# matrix of dot products, $G_{ij} = x_i \cdot x_j$.
-#
-# $G$ is symmetric, so $G = V \Lambda V^\top$, with eigenvectors in the columns of $V$ and
+# matrix of dot products, $G_{ij} = x_i \cdot x_j$.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Eigenvectors turn dot products into vectors"}
+# <span>$G$ is symmetric, so $G = V \Lambda V^\top$, with eigenvectors in the columns of $V$ and
 # eigenvalues on the diagonal of $\Lambda$. The rows of $V \Lambda^{1/2}$ have the same dot
-# products as the $x_i$, and so the same distances. If $D$ did not come from vectors, some
+# products as the $x_i$, and so the same distances.</span> If $D$ did not come from vectors, some
 # eigenvalues may be negative, and by setting those to zero we get an approximation.
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 G = D - D.mean(axis=0)
 G = -0.5 * (G - G.mean(axis=1, keepdims=True))
 values, V = np.linalg.eigh(G)
 vectors = V * np.sqrt(values.clip(0))
 
+# %%
 pilot = KMeans(2, random_state=seed).fit(vectors)
 sure = steps[0].lower.any(axis=1)
 same = (steps[0].lower.argmax(axis=1) == pilot.labels_)[sure].sum()
@@ -391,8 +394,8 @@ np.testing.assert_array_equal(from_vectors.upper_, from_matrix.fit(squared).uppe
 # and $g$ held still it is RNM's
 # [classification function](rough-type-2.ipynb#the-classification-function), which places an
 # **out-of-sample** object. In the library, give `predict` one row for each new object, with a
-# column for each training object. A newcomer to the club first steps to one of their friends, so
-# their path to any member is one step longer than the shortest of their friends' paths.
+# column for each training object. A newcomer's path to any member is one step longer than the
+# shortest of their friends' paths.
 
 # %%
 friends = [[0, 1], [32, 33], [0, 33], [24, 25]]
@@ -403,7 +406,7 @@ for row, found in zip(newcomers, memberships):
     N, g = best_rows(row, model.lower_, model.boundary_membership_, w)
     np.testing.assert_array_equal(found > 0, N + g > 0)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "A newcomer needs only a row of dissimilarities"}
 table(
     ["Friends with", "Memberships", "Label"],
     [
@@ -412,11 +415,11 @@ table(
     ],
 )
 say(
-    "Members 0 and 33 led the two sides. A friend of both is as torn as anyone can be, "
+    "<span>Members 0 and 33 led the two sides. A friend of both is as torn as anyone can be, "
     + (
-        "and is put in the boundary."
+        "and is put in the boundary.</span>"
         if memberships[2].max() < 1
-        else "yet is called certain. We will see why."
+        else "yet is called certain.</span> We will see why."
     )
 )
 
@@ -431,7 +434,7 @@ for weight, fit in scan.items():
 shares = {weight: fit.boundary_.mean() for weight, fit in scan.items()}
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "What the weight does"}
 def draw(weight):
     fig, (left, right) = plot.panels("The club", "Members in the boundary", height=3.8)
     draw_club(scan[weight].lower_, left)
@@ -463,17 +466,17 @@ claim(
     kind="experiment",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: a boundary has no tie to its cluster"}
 # ## Where it fails
 #
 # ### The boundaries are extra clusters
 #
-# Look at $J$ again, and you will find no term that contains both $N$ and $g$. Since
-# nothing ties boundary $c$ to lower approximation $c$, we can shuffle the boundaries among
-# the clusters without changing $J$.
-#
-# With $C = 2$ it is plainer still, because every hard boundary row is $(1, 1)$, and both
-# boundaries are the same set. Write $P$ for a set's sum of $D_{ij}$ over its pairs. Then
+# <span>No term of $J$ contains both $N$ and $g$. Since nothing ties boundary $c$ to lower approximation
+# $c$, we can shuffle the boundaries among the clusters without changing $J$.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Two rough clusters are three crisp groups"}
+# <span>With $C = 2$ clusters, every hard boundary row is $(1, 1)$, so both boundaries are the
+# same set. Write $P$ for a set's sum of $D_{ij}$ over its pairs. Then</span>
 #
 # $$
 # \begin{aligned}
@@ -482,9 +485,8 @@ claim(
 # \end{aligned}
 # $$
 #
-# This is a crisp clustering into *three* groups, of which one has a different weight. $J$
-# asks that the boundary's members be near **each other**, and never that they lie between
-# the clusters.
+# This is a crisp clustering into *three* groups, of which one has a different weight. <span>$J$ asks
+# that the boundary's members be near **each other**, and never that they lie between the clusters.</span>
 
 # %%
 ties = nx.to_numpy_array(club, weight=None)
@@ -517,15 +519,16 @@ with warnings.catch_warnings():
 lowest, *others = sorted(runs, key=lambda run: run.objective_)
 unlike = max(others, key=lambda run: np.sum(run.boundary_ != usual.boundary_))
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Where it fails: a boundary with nothing in doubt"}
 fig, (ax,) = plot.panels("Three clear groups", height=3.4)
 plot.rough(apart, clear.upper_, ax=ax)
 show(
     fig,
-    f"No point here is in doubt, yet RNM puts {clear.boundary_.mean():.0%} of them in "
-    "the boundary, because an extra cluster lowers J.",
+    f"<span>No point here is in doubt, yet RNM puts {clear.boundary_.mean():.0%} of them in "
+    "the boundary, because an extra cluster lowers J.</span>",
 )
 
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Where it fails: the boundary misses the border"}
 fig, axes = plot.panels(
     f"From k-means\nJ = {usual.objective_:.0f}",
     f"Best of {n_starts} random starts\nJ = {lowest.objective_:.0f}",
@@ -537,8 +540,8 @@ for ax, run in zip(axes, (usual, lowest, unlike)):
     plot.rough(overlap, run.upper_, ax=ax)
 show(
     fig,
-    "Two overlapping groups. Their doubtful points lie along the whole of the border, "
-    "but each boundary is a compact cluster, whose place can depend on the start.",
+    "Two overlapping groups. <span>The doubtful points lie along the whole of the border, "
+    "but each boundary is a compact cluster, whose place can depend on the start.</span>",
 )
 
 # %% [markdown]
@@ -775,15 +778,15 @@ table(
     [[name, f"{(torn & who).sum()} of {who.sum()}"] for name, who in chosen.items()],
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - The non-metric models sum dissimilarities over the pairs in each region, so they need
-#   no coordinates and no prototypes.
-# - Objects take turns to move where they cost least, so $J$ never rises. Classical
+# - <span>The non-metric models sum dissimilarities over the pairs in each region, so they need
+#   no coordinates and no prototypes.</span>
+# - <span>Objects take turns to move where they cost least, so $J$ never rises.</span> Classical
 #   scaling gives a start, and a new object needs only its row of dissimilarities.
-# - Because nothing links a boundary to its cluster, read it as an extra cluster and not as
-#   doubt. Expect clusters of about equal size, too.
+# - <span>Because nothing links a boundary to its cluster, read it as an extra cluster and not as
+#   doubt.</span> Expect clusters of about equal size, too.
 #
 # **Sources.** RNM and RFNM are from section 5 of
 # [*Various Types of Objective-Based Rough Clustering*](https://doi.org/10.1007/978-3-319-47557-8_5),

@@ -1,12 +1,9 @@
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # Lingras's prototypes from an objective: type I
 #
-# Rough c-means,
-# [as Lingras and West wrote it](../rough/rough-c-means.ipynb#two-ways-to-move-the-prototypes),
-# finds two means for each cluster: that of its lower approximation, and that of its
-# boundary. The prototype is a mix of the two, in a proportion that you choose.
-# [Type II](rough-type-2.ipynb) gained an objective by giving up that formula. Can we have
-# both?
+# <span>Rough c-means, [as Lingras and West wrote it](../rough/rough-c-means.ipynb#two-ways-to-move-the-prototypes),
+# makes each prototype a mix of two means: its lower approximation's, and its boundary's.</span> You choose the proportion.
+# <span>[Type II](rough-type-2.ipynb) gained an objective by giving up that formula. Can we have both?</span>
 #
 # We can, if the objective sums over *pairs* of points. In this chapter you will
 #
@@ -61,7 +58,7 @@ model = TypeIRoughCMeans(n_clusters, lower_weight=w, random_state=seed)
 with quoting_warnings():
     steps = list(model.iter_fit(X))  # fit, and keep a snapshot of every update
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Type I: each prototype mixes two means"}
 fig, (left, right) = plot.panels(
     "Type-I rough clusters", "Each star mixes two means", share=True, height=3.7
 )
@@ -76,23 +73,24 @@ for lower, boundary in zip(model.lower_.T, model.boundary_membership_.T > 0):
 plot.prototypes(model.cluster_centers_, ax=right)
 show(
     fig,
-    "Left: white diamonds are boundary points. Right: a black dot is the mean of a "
-    "lower approximation, and a diamond is the mean of its boundary. If a cluster has "
+    "Left: white diamonds are boundary points. <span>Right: a black dot is the mean of a "
+    "lower approximation, and a diamond is the mean of its boundary.</span> If a cluster has "
     f"both, its prototype lies {100 * (1 - w):g}% of the way from one to the other, "
     "however few the boundary points.",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Memberships, and two kinds of distance"}
 # ## An objective over pairs
 #
-# As in the last chapter, $N_{ci}$ is 1 if point $i$ is in the lower approximation of
-# cluster $c$, while $u_{ci}$ is its boundary membership and $g_{ci}$ its boundary weight.
-# Until the boundary turns fuzzy, $g = u$, which is 0 or 1. To the distance $d_{ci}$ from
-# $x_i$ to the prototype $b_c$, we add the squared distance between two points,
-# $D_{ij} = \|x_i - x_j\|^2$.
+# As in the last chapter, $u_{ci}$ is a boundary membership. <span>$N_{ci}$ is 1 if point $i$ is in the
+# lower approximation of cluster $c$, and $g_{ci}$ is its boundary weight.</span> Until the boundary turns
+# fuzzy, $g = u$, which is 0 or 1.
 #
-# Give each of a cluster's two regions a size and a mean, marked $L$ for lower and $B$ for
-# boundary:
+# <span>The distance from $x_i$ to the prototype $b_c$ is $d_{ci}$, and the squared distance between two
+# points is $D_{ij} = \|x_i - x_j\|^2$.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A cluster has two regions"}
+# <span>Give each of a cluster's two regions a size and a mean, marked $L$ for lower and $B$ for boundary:</span>
 #
 # $$
 # \begin{aligned}
@@ -100,11 +98,11 @@ show(
 # n^B_c &= \sum_j g_{cj}, & \bar x^B_c &= \frac{1}{n^B_c} \sum_j g_{cj}\, x_j .
 # \end{aligned}
 # $$
-#
-# In type II a region pulls on the prototype in proportion to its size, whereas we now want
-# the sizes to cancel. So pair every lower point $i$ with every boundary point $j$ of the
-# same cluster, and count both distances of each pair. Because a pair has one point of
-# each kind, neither kind can outnumber the other:
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Count the pairs across the two regions"}
+# In type II a region pulls on the prototype in proportion to its size, whereas we now want the sizes to
+# cancel. <span>Pair every lower point $i$ with every boundary point $j$ of the same cluster, and count
+# both distances, with a weight $w$ between 0 and 1. Neither kind can then outnumber the other:</span>
 #
 # $$
 # \begin{aligned}
@@ -112,9 +110,10 @@ show(
 # &\times \bigl(w\, d_{ci}^2 + (1 - w)\, d_{cj}^2\bigr) .
 # \end{aligned}
 # $$
-#
-# This alone would not do, since a partition with no boundary has no such pairs, and would
-# cost nothing whatever its labels. So we also count the pairs *within* each region:
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Add the pairs within each region"}
+# <span>A partition with no boundary has no pairs across, and would cost nothing whatever its labels.
+# So we also count the pairs *within* each region:</span>
 #
 # $$
 # J_{\text{within}} = \sum_c \sum_{i,j}
@@ -122,12 +121,12 @@ show(
 # + \underbrace{g_{ci}\, g_{cj}}_{\text{boundary}}\bigr)\, D_{ij} .
 # $$
 #
-# **Type-I rough c-means**, or RCM-I, lowers $J = J_{\text{across}} + J_{\text{within}}$.
+# <span>**Type-I rough c-means**, or RCM-I, lowers $J = J_{\text{across}} + J_{\text{within}}$.</span>
 # In both sums $i$ and $j$ each run over all the points, so $J_{\text{within}}$ meets each
 # pair twice, as $(i, j)$ and as $(j, i)$. That will matter when we move a point.
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "From scratch: the objective"}
 def squared(A, B):
     return ((A[:, None] - B) ** 2).sum(axis=2)
 
@@ -142,12 +141,11 @@ def objective(X, b, N, g, w):
     return J
 
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Fix the memberships, choose the prototypes
 #
-# Only $J_{\text{across}}$ contains $b_c$. In its first part the sum over $j$ just gives
-# $n^B_c$, and in its second the sum over $i$ gives $n^L_c$. If we rename $j$ as $i$ in
-# that second part, cluster $c$ contributes
+# <span>Only $J_{\text{across}}$ contains $b_c$. In its first part the sum over $j$ just gives $n^B_c$, and in
+# its second the sum over $i$ gives $n^L_c$. Renaming $j$ as $i$ there, cluster $c$ contributes</span>
 #
 # $$
 # \begin{gathered}
@@ -155,9 +153,10 @@ def objective(X, b, N, g, w):
 # a_{ci} = w\, n^B_c\, N_{ci} + (1 - w)\, n^L_c\, g_{ci} .
 # \end{gathered}
 # $$
-#
-# By the [mean identity](../cmeans/kmeans.ipynb#the-mean-identity), the best $b_c$ is the
-# mean with weights $a$, for which we need two sums:
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The sizes cancel, and leave Lingras's formula"}
+# <span>By the [mean identity](../cmeans/kmeans.ipynb#the-mean-identity), the best $b_c$ is the
+# mean with weights $a$, for which we need two sums:</span>
 #
 # $$
 # \begin{aligned}
@@ -166,7 +165,7 @@ def objective(X, b, N, g, w):
 # \end{aligned}
 # $$
 #
-# When we divide, the sizes cancel:
+# <span>When we divide, the sizes cancel:</span>
 #
 # $$
 # b_c = w\, \bar x^L_c + (1 - w)\, \bar x^B_c .
@@ -177,7 +176,7 @@ def objective(X, b, N, g, w):
 # to a general-purpose minimiser that knows nothing of the formula.
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "From scratch: the prototypes"}
 def prototypes(X, b, N, g, w):
     b = b.copy()  # a cluster with no points keeps its prototype
     for c in range(len(b)):
@@ -188,6 +187,7 @@ def prototypes(X, b, N, g, w):
     return b
 
 
+# %%
 half, N, g = X[::2], steps[0].lower[::2] * 1.0, steps[0].boundary_membership[::2]
 origin = np.zeros((n_clusters, 2))
 search = minimize(
@@ -208,15 +208,14 @@ claim(
     kind="theorem",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Fix everything else, move one point
 #
-# In type II each point could choose alone, but here its cost depends on who else is in a
-# region. So we hold the prototypes *and all the other points* fixed, and collect the terms
-# of $J$ that contain point $i$. All sums below are over $j \ne i$.
+# In type II each point could choose alone, but here its cost depends on who else is in a region.
+# <span>Fix the prototypes *and all the other points*, $j \ne i$, and collect the terms of $J$ that contain point $i$.</span>
 #
-# **If it joins lower approximation $c$,** it makes a pair with each of that cluster's
-# boundary points, and meets each of the other lower points twice. The cost is
+# <span>**If it joins lower approximation $c$,** it makes a pair with each of that cluster's
+# boundary points, and meets each of the other lower points twice. The cost is</span>
 #
 # $$
 # \begin{aligned}
@@ -224,9 +223,10 @@ claim(
 # &+ 2 \sum_j N_{cj}\, D_{ij} .
 # \end{aligned}
 # $$
-#
-# **If it joins boundary $c$,** the roles swap: $j$ is now the lower point of each pair,
-# so it is $j$'s distance that takes the weight $w$. For each unit of $g_{ci}$, the cost is
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "In a boundary, the roles swap"}
+# <span>**If it joins boundary $c$,** then $j$ is the lower point of each pair, so it is $j$'s
+# distance that takes the weight $w$. For each unit of $g_{ci}$, the cost is</span>
 #
 # $$
 # \begin{aligned}
@@ -234,9 +234,10 @@ claim(
 # &+ 2 \sum_j g_{cj}\, D_{ij} .
 # \end{aligned}
 # $$
-#
-# The pair of $i$ with itself adds nothing, because $D_{ii} = 0$ and no point is both lower
-# and boundary. So, exactly,
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Each point in turn takes the cheaper choice"}
+# <span>The pair of $i$ with itself adds nothing, because $D_{ii} = 0$ and no point is both lower
+# and boundary. So, exactly,</span>
 #
 # $$
 # \begin{aligned}
@@ -245,15 +246,14 @@ claim(
 # \end{aligned}
 # $$
 #
-# This is the problem that we [solved for type II](rough-type-2.ipynb#the-objective), with
-# other costs: **the point takes the smallest $\ell$ or the two smallest $s$, whichever
-# costs less.** As its old place was among the choices, $J$ cannot rise. A **sweep** gives
-# each point its turn. This is **block coordinate descent** again, with a block for each point.
+# We [solved this problem for type II](rough-type-2.ipynb#the-objective), with other costs. <span>**The point takes
+# the smallest $\ell$ or the two smallest $s$, whichever costs less.** A **sweep** gives each point its turn.</span> As the old
+# place was among the choices, $J$ cannot rise. This is **block coordinate descent**, with a block for each point.
 #
 # ## From scratch
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "From scratch: one point's costs"}
 def costs(i, X, b, N, g, w):
     """Return point i's costs ℓ and s, each with an entry for every cluster."""
     others = (np.arange(len(X)) != i)[:, None]
@@ -269,6 +269,7 @@ def hard(s):
     return g, g @ s
 
 
+# %% slideshow={"slide_type": "slide", "headline": "From scratch: the choice, and the sweeps"}
 def exact(i, X, b, N, g, w, boundary=hard):
     """Return point i's best rows of N and g."""
     lower, share = costs(i, X, b, N, g, w)
@@ -288,10 +289,9 @@ def rcm_1(X, b, N, g, w, sweeps, rule=exact, **options):
 
 
 # %% [markdown]
-# Since the costs depend on a partition, prototypes alone are not enough for a start. The
-# library runs k-means, and then puts in the boundary the quarter of the points whose two
-# nearest prototypes are most nearly tied, by their ratio. We take that start from its
-# first snapshot.
+# Since the costs depend on a partition, prototypes alone are not enough for a start. We take the
+# library's: it runs k-means, and then puts in the boundary the quarter of the points whose two
+# nearest prototypes are most nearly tied, by their ratio.
 
 # %%
 start = steps[0].prototypes, steps[0].lower, steps[0].boundary_membership
@@ -335,7 +335,7 @@ for _ in range(8):
         N[i], g[i] = exact(i, overlap, b, *old, w)  # nobody sees the others move
     batch.append(objective(overlap, b, N, g, w))
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "If all the points choose at once, J can rise"}
 fig, (ax,) = plot.panels("All at once, or in turn")
 ax.plot(batch, ":^", label="batch")
 ax.plot([batch[0], *in_turn.history_], "-o", label="RCM-I")
@@ -344,8 +344,8 @@ ax.legend()
 show(
     fig,
     f"Two overlapping groups. J rose in {(np.diff(batch) > 1e-6).sum()} of "
-    f"{len(batch) - 1} batch sweeps. Joining a small region costs each point little, so "
-    "too many join it together. In turn, J never rises, and SRCM-I (not drawn) ends "
+    f"{len(batch) - 1} batch sweeps. <span>Joining a small region costs each point little, so "
+    "too many join it together.</span> In turn, J never rises, and SRCM-I (not drawn) ends "
     f"{abs(sequential.objective_ / in_turn.objective_ - 1):.2%} from RCM-I.",
 )
 
@@ -355,8 +355,7 @@ show(
 # The formulas for $\ell$ and $s$ hold for an **out-of-sample** point $x$ in the place of $x_i$, with
 # the sums taken over the fitted regions. Together with the rule, they are type I's
 # [classification function](rough-type-2.ipynb#the-classification-function), which
-# `predict_membership` evaluates. (`predict` returns the largest membership, or among
-# equals the smallest $\ell$.)
+# `predict_membership` evaluates. `predict` returns the largest membership, or among equals the smallest $\ell$.
 #
 # ## What the weight does
 #
@@ -371,7 +370,7 @@ for weight in (0.1, 0.3, 0.5, 0.7, 0.9):
         scan[weight] = fit.fit(X)
     np.testing.assert_array_equal(fit.predict_membership(X) > 0, fit.upper_)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "What the weight does"}
 extent = (-2, 5, -2, 4.5)
 shares = [100 * fit.boundary_.mean() for fit in scan.values()]
 
@@ -403,23 +402,21 @@ slider(
     start=2,
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A fuzzy boundary: RFCM-I"}
 # ## Two fuzzy boundaries
 #
-# Now let a boundary point's row of $u$ hold degrees that sum to 1. The prototypes and the
-# costs were derived for any weights $g$, so they stand, and all that changes is the best
-# boundary row. We drop the index $i$.
+# <span>Now let a boundary point's row of $u$ hold degrees that sum to 1.</span> The prototypes and the costs
+# were derived for any weights $g$, so only the best boundary row changes. We drop the index $i$.
 #
-# Rough fuzzy c-means, **RFCM-I**, takes $g = u^m$, so a row costs $\sum_c u_c^m s_c$. The
-# [last chapter](rough-type-2.ipynb#a-fuzzy-boundary) showed that this is least when $u_c$ is
-# in proportion to $s_c^{-1/(m-1)}$.
-#
-# Its entropy-regularised form, **ERFCM-I**, keeps $g = u$ and adds
-# $\lambda \sum_{c,i} u_{ci} \ln u_{ci}$ to $J$, with $\lambda > 0$. (The paper names this
-# method without giving it, so the details are ours.) A lower point's cost is unchanged, as
-# $0 \ln 0 = 0$, while a boundary point minimises $\sum_c u_c\,(s_c + \lambda \ln u_c)$.
-# That is the [entropy form of FCM](../cmeans/fuzzy-c-means.ipynb#the-entropy-form), with
-# $s_c$ for $d_c^2$:
+# Rough fuzzy c-means is **RFCM-I**. <span>With a fuzzifier $m > 1$ it takes $g = u^m$, so a row costs
+# $\sum_c u_c^m s_c$. [As in type II](rough-type-2.ipynb#a-fuzzy-boundary), this is least when $u_c$ is in
+# proportion to $s_c^{-1/(m-1)}$.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A fuzzy boundary by entropy: ERFCM-I"}
+# <span>The entropy-regularised form, **ERFCM-I**, keeps $g = u$ and adds $\lambda \sum_{c,i} u_{ci} \ln u_{ci}$
+# to $J$, with $\lambda > 0$.</span> (The paper only names it, so the details are ours.) A lower point's cost is
+# unchanged, as $0 \ln 0 = 0$. <span>A boundary point minimises $\sum_c u_c\,(s_c + \lambda \ln u_c)$, as in the
+# [entropy form of FCM](../cmeans/fuzzy-c-means.ipynb#the-entropy-form), with $s_c$ for $d_c^2$:</span>
 #
 # $$
 # u_c = \frac{e^{-s_c/\lambda}}{Z}, \qquad Z = \sum_k e^{-s_k/\lambda} .
@@ -463,21 +460,19 @@ for name, power in (("fuzzy", 2), ("entropy", 1)):
         words += " At least one lower approximation is empty, or nearly so."
     say(words)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A region's cost grows as its size squared"}
 # ## Where it fails
 #
 # ### The pair identity
 #
-# Type I fails in two ways, and both come from $J_{\text{within}}$. Take a region of $n_r$
-# points, whose mean squared distance from their own mean is $\sigma^2$. The mean identity,
-# with $x_j$ in the place of the prototype, says
+# Type I fails in two ways, and both come from $J_{\text{within}}$. <span>Take a region of $n_r$ points, whose
+# mean squared distance from their mean $\bar x$ is $\sigma^2$. The mean identity, with $x_j$ as the prototype, says</span>
 #
 # $$
 # \sum_i D_{ij} = n_r\, \sigma^2 + n_r\, \|\bar x - x_j\|^2 .
 # $$
 #
-# When we sum this over $j$, the last term gives as much as the first, and we get the
-# **pair identity**:
+# <span>Summed over $j$, the last term gives as much as the first. That is the **pair identity**:</span>
 #
 # $$
 # \sum_{i,j} D_{ij} = 2\, n_r^2\, \sigma^2 .
@@ -488,8 +483,7 @@ for name, power in (("fuzzy", 2), ("entropy", 1)):
 #
 # ### It wants clusters of equal size
 #
-# Because of that square, cutting a big group can save more than it costs to join two
-# small ones.
+# Because of that square, cutting a big group can save more than it costs to join two small ones.
 
 # %%
 truth = np.repeat([0, 1, 2], [1000, 50, 50])
@@ -499,29 +493,28 @@ type_2 = TypeIIRoughCMeans(3, init=means).fit(uneven)
 type_1 = TypeIRoughCMeans(3, init=means).fit(uneven)
 J_truth = objective(uneven, means, np.eye(3)[truth], np.zeros((len(truth), 3)), 0.5)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Where it fails: it wants clusters of equal size"}
 fig, axes = plot.panels("Type II", "Type I", share=True, height=3.4)
 for ax, fit in zip(axes, (type_2, type_1)):
     plot.rough(uneven, fit.upper_, fit.cluster_centers_, ax=ax)
 show(
     fig,
-    "Groups of 1000, 50 and 50 points, from the same start. Type I cuts up the big "
-    "group and joins the small ones. Restarts can't help, because J prefers this answer: "
+    "<span>Groups of 1000, 50 and 50 points, from the same start. Type I cuts up the big "
+    "group and joins the small ones.</span> Restarts can't help, because J prefers this answer: "
     f"it costs {type_1.objective_ / J_truth:.0%} of what the true groups would.",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A fuzzy boundary is a cheap second region"}
 # ### A fuzzy boundary takes half the points
 #
-# A hard boundary point must also join a second cluster, which costs a lot if that cluster
-# is far away, but a fuzzy one can give nearly all of its membership to its own cluster.
-# The boundary is then just a second region of that cluster, and two small regions cost
-# less than one big one.
-#
-# Take a lone cluster of $n$ points, and move a random fraction $f$ of them to its
-# boundary, so that both regions keep about the same mean and $\sigma^2$. There are
-# $f(1 - f)\, n^2$ pairs across, which cost $\sigma^2$ each on average. With the pair
-# identity,
+# A hard boundary point must also join a second cluster, which costs a lot if that cluster is far away.
+# <span>A fuzzy boundary point can give nearly all of its membership to its own cluster. The boundary is then
+# just a second region of that cluster, and two small regions cost less than one big one.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "J is least with half the points in the boundary"}
+# <span>Move a random fraction $f$ of a lone cluster's $n$ points to its boundary.</span> Both regions keep
+# about the same mean and $\sigma^2$. <span>There are $f(1 - f)\, n^2$ pairs across, which cost $\sigma^2$ each
+# on average. With the pair identity,</span>
 #
 # $$
 # \begin{aligned}
@@ -530,7 +523,7 @@ show(
 # \end{aligned}
 # $$
 #
-# This is least at $f = 1/2$, whether or not any other cluster is near.
+# <span>This is least at $f = 1/2$, whether or not any other cluster is near.</span>
 
 # %%
 apart = datasets.make_blobs(noise=0.2, random_state=0)
@@ -539,7 +532,7 @@ fits = [
     for boundary in ("hard", "fuzzy", "entropy")
 ]
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Where it fails: a fuzzy boundary is not doubt"}
 fig, axes = plot.panels(
     *(f"{fit.boundary}: {fit.boundary_.mean():.0%} boundary" for fit in fits),
     share=True,
@@ -549,7 +542,7 @@ for ax, fit in zip(axes, fits):
     plot.rough(apart, fit.upper_, ax=ax)
 show(
     fig,
-    "Three groups with no doubtful point at all. The hard method sees that, but the "
+    "<span>Three groups with no doubtful point at all.</span> The hard method sees that, but the "
     "fuzzy ones cut each group in two and call one half the boundary, so don't read "
     "their boundary as doubt.",
 )
@@ -778,15 +771,15 @@ say(
     f"{twice.boundary_.mean():.0%} after."
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - Type I sums over pairs of points. The pairs across a cluster's two regions give
-#   Lingras's prototype, and the pairs within a region keep it compact.
-# - A point's costs depend on the other points, so points move in turn. With the exact
+# - Type I sums over pairs of points. <span>The pairs across a cluster's two regions give
+#   Lingras's prototype, and the pairs within a region keep it compact.</span>
+# - <span>A point's costs depend on the other points, so points move in turn.</span> With the exact
 #   costs, $J$ never rises.
-# - A region's cost grows with the square of its size, so type I favours clusters of equal
-#   size, and its fuzzy forms call about half of every cluster a boundary.
+# - A region's cost grows with the square of its size. <span>Type I favours clusters of equal
+#   size, and its fuzzy forms call about half of every cluster a boundary.</span>
 #
 # **Sources.** RCM-I, SRCM-I and RFCM-I are from section 3 of
 # [*Various Types of Objective-Based Rough Clustering*](https://doi.org/10.1007/978-3-319-47557-8_5),

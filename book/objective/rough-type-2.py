@@ -1,8 +1,8 @@
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # Rough clusters with an objective: type II
 #
-# Run [rough c-means](../rough/rough-c-means.ipynb), also called rough k-means, from two
-# starts, and you may well get two answers. Which should you keep?
+# <span>Run [rough c-means](../rough/rough-c-means.ipynb), also called rough k-means, from two
+# starts, and you may well get two answers. Which should you keep?</span>
 #
 # k-means would keep the one with the lower $J$, but rough c-means was written down as a
 # rule, and comes with no $J$. It [can cycle](../rough/rcm-objective.ipynb#the-rule-can-cycle), so no
@@ -84,13 +84,13 @@ by_rule = [  # Peters's threshold, with the classic update
 answers = len({frozenset(map(tuple, run.upper_.T)) for run in by_rule})
 unlike = min(by_rule, key=lambda run: rand_score(run.labels_, by_rule[0].labels_))
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Rough c-means has no J to choose between runs"}
 fig, axes = plot.panels("From one start", "From another", share=True, height=3.5)
 for ax, run in zip(axes, (by_rule[0], unlike)):
     plot.rough(X, run.upper_, run.cluster_centers_, ax=ax)
 show(
     fig,
-    "Rough c-means with 4 prototypes, twice. White diamonds are boundary points. "
+    "<span>Rough c-means with 4 prototypes, twice. White diamonds are boundary points.</span> "
     + (
         "Both runs obey the rule, which gives no reason to prefer either."
         if answers > 1
@@ -99,43 +99,41 @@ show(
 )
 
 # %% [markdown]
-# You could invent a score and rank the answers afterwards, but since the rule makes no
-# attempt to lower that score, it may walk past a better answer. We want one number that
-# both drives the loop and judges the result.
-#
+# You could invent a score and rank the answers afterwards, but the rule makes no attempt to lower
+# it, and may walk past a better answer. We want one number that drives the loop and judges the result.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## What counts as a rough partition?
 #
-# There are $n$ points $x_i$ and $C$ prototypes $b_c$, at distances
-# $d_{ci} = \|x_i - b_c\|$. A rough cluster has a **lower approximation** of certain
-# members, and an **upper approximation** of possible ones. The possible members that are
-# not certain form its **boundary**. Lingras and West set three conditions.
+# <span>There are $n$ points $x_i$ and $C$ prototypes $b_c$, at distances
+# $d_{ci} = \|x_i - b_c\|$.</span>
+#
+# <span>A rough cluster has a **lower approximation** of certain members, and an **upper
+# approximation** of possible ones. The possible members that are not certain form its
+# **boundary**.</span> Lingras and West set three conditions.
 #
 # - **C1.** A point is in at most one lower approximation.
 # - **C2.** A point in a cluster's lower approximation is also in its upper one.
-# - **C3.** A point is in no lower approximation exactly when it is in two or more upper
-#   ones.
+# - **C3.** A point is in no lower approximation exactly when it is in two or more upper ones.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Each point has two kinds of choice"}
+# An objective needs numbers. <span>Let $N_{ci}$ be 1 if point $i$ is in the lower approximation of
+# cluster $c$, and $u_{ci}$ be 1 if it is in the boundary.</span> Both are 0 otherwise, so **in this
+# part, $u$ stands for the boundary alone.** The upper membership is $N_{ci} + u_{ci}$, which makes C2 true.
 #
-# An objective needs numbers, so let $N_{ci}$ be 1 if point $i$ is in the lower
-# approximation of cluster $c$, and let $u_{ci}$ be 1 if it is in the boundary. Both are
-# 0 otherwise. Notice that **in this part, $u$ stands for the boundary alone.** The upper
-# membership is $N_{ci} + u_{ci}$, which makes C2 true.
-#
-# Call a point's $C$ values its **row**, as they are stored in code. C1 and C3 leave each
-# point two kinds of choice:
+# <span>Call a point's $C$ values its **row**.</span> C1 and C3 leave two kinds of choice:
 #
 # | The point is | Its row of $N$ | Its row of $u$ |
 # |---|---|---|
 # | a **lower point** | a single 1 | all 0 |
 # | a **boundary point** | all 0 | two or more 1s |
-#
-# A boundary made of 0s and 1s is called **hard**; later we will make it fuzzy.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "RCM-II: one objective, two kinds of membership"}
 # ## The objective
 #
-# A boundary point is in at least two clusters, so it adds at least two squared distances
-# to the error where a lower point adds one. If all distances counted alike, the best
-# partition would need no boundary. We therefore pick a **lower weight** $w$ between 0
-# and 1, and weight the two kinds of membership differently:
+# A boundary point adds at least two squared distances to the error, where a lower point adds one.
+# If all distances counted alike, the best partition would need no boundary. <span>Pick a **lower
+# weight** $w$ between 0 and 1, and weight the two kinds of membership differently:</span>
 #
 # $$
 # J = \sum_{i=1}^{n} \sum_{c=1}^{C} \bigl(\,
@@ -143,15 +141,16 @@ show(
 # \underbrace{(1 - w)\, u_{ci}}_{\text{boundary}} \,\bigr)\, d_{ci}^2 .
 # $$
 #
-# This is **type-II rough c-means**, or RCM-II. As $J$ is to be made small, $w$ acts as a
-# penalty on being certain. We lower $J$ by **block coordinate descent**, as in k-means: hold one
-# block of variables fixed, find the best value of the other, and repeat.
-#
+# This is **type-II rough c-means**, or RCM-II, and its boundary of 0s and 1s is called **hard**.
+# <span>As $J$ is to be made small, $w$ is a penalty on being certain.</span> We lower $J$ by **block
+# coordinate descent**, as in k-means: fix one block of variables, find the best value of the other, and repeat.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Fix the prototypes, choose the memberships
 #
-# Each point appears only in its own term, so it can choose alone. That term is
-# $\sum_c (N_{ci}\, \ell_{ci} + u_{ci}\, s_{ci})$, where $\ell_{ci}$ is the **cost** of
-# joining a *lower* approximation and $s_{ci}$ is the cost of a *share* in a boundary:
+# <span>Each point can choose alone, as it appears only in its own term,
+# $\sum_c (N_{ci}\, \ell_{ci} + u_{ci}\, s_{ci})$. Here $\ell$ is the **cost** of joining a
+# *lower* approximation, and $s$ that of a *share* in a boundary:</span>
 #
 # $$
 # \ell_{ci} = w\, d_{ci}^2, \qquad s_{ci} = (1 - w)\, d_{ci}^2 .
@@ -160,23 +159,23 @@ show(
 # A lower point adds one $\ell$ to $J$, so it should pick the smallest. A boundary point
 # adds two or more $s$, and because no cost is negative, a third never helps.
 #
-# **Each point takes the smallest $\ell$ or the two smallest $s$, whichever costs less.**
+# <span>**Each point takes the smallest $\ell$ or the two smallest $s$, whichever costs less.**</span>
 # The next two chapters keep this rule and change only the costs.
-#
-# Here both costs rank the clusters by distance. Write $d_{(1)}$ and $d_{(2)}$ for the
-# point's distances to its nearest and second-nearest prototypes. With ties going to the
-# boundary, it is a boundary point when
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "When two shares cost less than being certain"}
+# Both costs rank the clusters by distance, and we give ties to the boundary. <span>A point at distances
+# $d_{(1)}$ and $d_{(2)}$ from its nearest and second-nearest prototypes is a boundary point when</span>
 #
 # $$
 # (1 - w)\,\bigl(d_{(1)}^2 + d_{(2)}^2\bigr) \le w\, d_{(1)}^2 .
 # $$
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Fix the memberships, choose the prototypes
 #
-# Prototype $b_c$ appears only in $\sum_i a_{ci}\|x_i - b_c\|^2$, with the weights
-# $a_{ci} = w N_{ci} + (1 - w)\, u_{ci}$. By the
-# [mean identity](../cmeans/kmeans.ipynb#the-mean-identity), the best place for it is the
-# weighted mean:
+# <span>Prototype $b_c$ appears only in $\sum_i a_{ci}\|x_i - b_c\|^2$, with the weights
+# $a_{ci} = w N_{ci} + (1 - w)\, u_{ci}$.</span> <span>By the
+# [mean identity](../cmeans/kmeans.ipynb#the-mean-identity), its best place is the weighted mean:</span>
 #
 # $$
 # b_c = \frac{\sum_i a_{ci}\, x_i}{\sum_i a_{ci}} .
@@ -188,7 +187,7 @@ show(
 # ## From scratch
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "From scratch: each point takes the cheaper choice"}
 def squared(X, b):
     return ((X[:, None] - b) ** 2).sum(axis=2)  # [i, c] is d_ci²
 
@@ -201,6 +200,7 @@ def memberships(d2, w):
     return N & certain[:, None], u & ~certain[:, None]
 
 
+# %% slideshow={"slide_type": "slide", "headline": "From scratch: the two updates, in turn"}
 def rcm_2(X, b, w):
     """Run RCM-II from the prototypes b. After each update, yield b, N, u and J."""
     d2 = squared(X, b)
@@ -246,7 +246,7 @@ def improvable(d2, N, u, w):
 beaten = improvable(squared(X, b), N, u, lower_weight)
 rises = (np.diff([step.objective for step in steps]) > 1e-9).sum()
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "A boundary appears, and J never rises"}
 fig, (left, right) = plot.panels(
     f"RCM-II at w = {lower_weight:g}", "The objective", height=3.4
 )
@@ -254,8 +254,8 @@ plot.rough(X, model.upper_, model.cluster_centers_, ax=left)
 plot.objective(steps, ax=right)
 show(
     fig,
-    "Left: where the run ends. Right: J after each update. We put in no rule for the "
-    "boundary: a point is a diamond only if that choice adds least to J.",
+    "Left: where the run ends. Right: J after each update. <span>We put in no rule for the "
+    "boundary: a point is a diamond only if that choice adds least to J.</span>",
 )
 claim(
     "RCM-II's best memberships come from comparing the nearest lower approximation "
@@ -272,16 +272,14 @@ claim(
 # %% [markdown]
 # ## What the weight does
 #
-# The lab runs `rcm_2` on the talk's two overlapping groups, from the talk's start. Before
-# you turn $w$ up, make a guess: with more weight, will the lower approximations grow or
-# shrink?
+# The lab runs `rcm_2` on the talk's two overlapping groups, from the talk's start.
 
 # %%
 overlap = datasets.load_overlap()
 talk_start = overlap[[3, 47]]
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "What the weight does"}
 def view(X, start, w):
     merged = 2 * (1 - w) * ((X - X.mean(axis=0)) ** 2).sum()  # both stars on the mean
     for b, N, u, J in rcm_2(X, start, w):
@@ -303,39 +301,38 @@ lab(
     X=Points(overlap, most=600),
     start=Handles("start", talk_start),
     w=Dial("weight w", 0.75, np.arange(50, 100) / 100),
+    question="as the lower weight $w$ grows, will the tinted lower approximations grow or shrink?",
     challenge="Turn w up to 0.85, where this start ends with the stars merged. Then "
     "drag the rings until the run keeps two clusters, and ends at a lower J.",
     caption="A point in a tinted region is a lower point, and one outside them is a "
     "boundary point. Because w is a penalty, the tinted regions shrink as it grows.",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Peters's ratio test is inside the objective"}
 # ### The ratio test
 #
-# To see why the boundary behaves as it does, take the test for a boundary point, and move
-# $(1 - w)\, d_{(1)}^2$ to the right:
+# <span>In the test for a boundary point, move $(1 - w)\, d_{(1)}^2$ to the right:</span>
 #
 # $$
 # (1 - w)\, d_{(2)}^2 \le (2w - 1)\, d_{(1)}^2 .
 # $$
 #
-# For $w \le 1/2$, no distance above zero can pass. Otherwise divide by $1 - w$, and take
-# square roots:
+# <span>For $w \le 1/2$, no distance above zero can pass. Otherwise divide, and take square roots:</span>
 #
 # $$
 # d_{(2)} \le \alpha\, d_{(1)}, \qquad \alpha = \sqrt{\frac{2w - 1}{1 - w}} .
 # $$
 #
-# This is **Peters's ratio test**, which was
-# [a sensible guess](../rough/rough-c-means.ipynb#four-thresholds) in rough c-means and is here
-# the exact way to lower an objective.
-#
-# Since $d_{(2)} \ge d_{(1)}$, the test needs $\alpha \ge 1$, which means
+# This is **Peters's ratio test**. It was [a sensible guess](../rough/rough-c-means.ipynb#four-thresholds)
+# in rough c-means, and is here the exact way to lower an objective.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Below w = 2/3, RCM-II is k-means"}
+# <span>Since $d_{(2)} \ge d_{(1)}$, the test needs $\alpha \ge 1$, which means
 # $2w - 1 \ge 1 - w$, or $w \ge 2/3$. With a smaller weight every point is a lower point,
-# and $J$ is $w$ times the $J$ of k-means. So **for $w < 2/3$, RCM-II is k-means**, and at
+# and $J$ is $w$ times the $J$ of k-means.</span> So **for $w < 2/3$, RCM-II is k-means**, and at
 # $2/3$ itself only exact ties are in the boundary. We check this on the three groups.
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 home = KMeans(n_clusters, init=start, tol=0).fit(X).cluster_centers_
 hard = {
     w: fit_anyway(TypeIIRoughCMeans(n_clusters, lower_weight=w, init=home), X)
@@ -343,7 +340,7 @@ hard = {
 }
 np.testing.assert_allclose(hard[0.65].cluster_centers_, home)
 sizes = [f"{run.boundary_.mean():.0%} at $w$ = {w}" for w, run in hard.items()]
-say(f"The share of points in the boundary is {sizes[0]}, {sizes[1]} and {sizes[2]}.")
+say(f"<span>The boundary holds {sizes[0]}, {sizes[1]} and {sizes[2]}.</span>")
 
 # %% [markdown]
 # In classification, declining to label a doubtful point is called the **reject option**. A
@@ -355,8 +352,7 @@ say(f"The share of points in the boundary is {sizes[0]}, {sizes[1]} and {sizes[2
 #
 # ## Now restarts can be ranked
 #
-# With an objective in hand, we can go back to the starts of the first figure and answer
-# our opening question.
+# We go back to the starts of the first figure, and answer our opening question.
 
 # %%
 runs = [
@@ -366,7 +362,7 @@ runs = [
 runs.sort(key=lambda run: run.objective_)
 ends = [run.objective_ for run in runs]
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Now restarts can be ranked"}
 fig, (left, right) = plot.panels("Where each run ends", "The run we keep", height=3.4)
 left.plot(range(1, n_starts + 1), ends, "o", markersize=4)
 left.set(xlabel="run, from best to worst", ylabel="J")
@@ -374,7 +370,7 @@ left.locator_params(axis="x", integer=True)
 plot.rough(X, runs[0].upper_, runs[0].cluster_centers_, ax=right)
 show(
     fig,
-    "RCM-II can have local minima too, but it can tell them apart. In the library, "
+    "<span>RCM-II can have local minima too, but it can tell them apart.</span> In the library, "
     "`n_init` sets the number of runs, and the lowest J is kept.",
 )
 claim(
@@ -390,52 +386,53 @@ claim(
     kind="experiment",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "RFCM-II lets a boundary point lean"}
 # ## A fuzzy boundary
 #
-# A hard boundary point is in two clusters equally, even if it leans toward one. To let it
-# lean, we give its row of $u$ degrees that sum to 1, as in
-# [fuzzy c-means](../cmeans/fuzzy-c-means.ipynb) (FCM), and leave lower points as they
-# were. With a fuzzifier $m > 1$, put $g_{ci} = u_{ci}^m$ in the place of $u_{ci}$:
+# A hard boundary point is in two clusters equally, even if it leans toward one. <span>Give a
+# boundary point's row of $u$ degrees that sum to 1, as in [fuzzy c-means](../cmeans/fuzzy-c-means.ipynb) (FCM).</span>
+# Lower points stay as they were. <span>With a fuzzifier $m > 1$, put $g_{ci} = u_{ci}^m$ in the place of $u_{ci}$:</span>
 #
 # $$
 # J = \sum_{i=1}^{n} \sum_{c=1}^{C}
 # \bigl(w\, N_{ci} + (1 - w)\, g_{ci}\bigr)\, d_{ci}^2 .
 # $$
 #
-# This is type-II rough fuzzy c-means, **RFCM-II**. We call $g$ the **boundary weight**,
-# and for a hard boundary it is just $u$. The prototypes are weighted means again, with
-# $g$ for $u$.
-#
-# The costs $\ell$ and $s$ have not changed. Dropping the index $i$, a boundary point must
+# This is type-II rough fuzzy c-means, **RFCM-II**. We call $g$ the **boundary weight**; for a hard
+# boundary it is just $u$. The prototypes are weighted means again, with $g$ for $u$.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A boundary point takes FCM's degrees"}
+# The costs $\ell$ and $s$ have not changed. <span>Dropping the index $i$, a boundary point must
 # minimise $\sum_c u_c^m s_c$, which is [FCM's problem](../cmeans/fuzzy-c-means.ipynb#two-updates)
-# with $s_c$ for $d_c^2$. So
+# with $s_c$ for $d_c^2$.</span> So
 #
 # $$
 # u_c = \frac{s_c^{-1/(m-1)}}{Z}, \quad Z = \sum_k s_k^{-1/(m-1)} .
 # $$
 #
-# The factor $1 - w$ cancels, so these are exactly FCM's degrees. To find what the row
-# costs, raise the formula to the power $m - 1$: it says that $u_c^{m-1} s_c = Z^{1-m}$,
-# the same for every $c$. Hence
+# <span>The factor $1 - w$ cancels, so these are exactly FCM's degrees.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "What a fuzzy boundary row costs"}
+# <span>Raising the formula for $u_c$ to the power $m - 1$ gives $u_c^{m-1} s_c = Z^{1-m}$, the same
+# for every $c$. So the whole row costs</span>
 #
 # $$
 # \sum_c u_c^m s_c = \sum_c u_c\, Z^{1-m} = Z^{1-m} .
 # $$
 #
-# As we may read $Z^{1-m}$ off any cluster, take the nearest, which has the largest degree,
-# $u_{\max}$. The boundary row then costs $u_{\max}^{m-1} (1 - w)\, d_{(1)}^2$, against
-# $w\, d_{(1)}^2$ for the lower approximation. The distance cancels, and the point is a
-# lower point when
+# <span>We may read $Z^{1-m}$ off the nearest cluster, which has the largest degree, $u_{\max}$.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Certainty is a threshold on the largest degree"}
+# <span>The boundary row costs $u_{\max}^{m-1} (1 - w)\, d_{(1)}^2$, against $w\, d_{(1)}^2$ for the
+# lower approximation. The distance cancels, and the point is a lower point when</span>
 #
 # $$
 # u_{\max} > \Bigl(\frac{w}{1 - w}\Bigr)^{1/(m-1)} .
 # $$
-#
-# **A point is certain when its largest FCM degree passes a threshold.**
-#
-# The largest degree lies between $1/C$ and 1. The threshold is 1 at $w = 1/2$, and it is
-# $1/C$ when $(1 - w)/w = C^{m-1}$, so the weight has three ranges.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The weight has three ranges"}
+# **A point is certain when its largest FCM degree passes a threshold.** <span>The largest degree lies
+# between $1/C$ and 1. The threshold is 1 at $w = 1/2$, and $1/C$ when $(1 - w)/w = C^{m-1}$.</span>
 #
 # | Weight | Threshold | RFCM-II is |
 # |---|---|---|
@@ -458,7 +455,7 @@ for w, run in zip(grid, scan):
     if w > 0.5:  # only a point exactly on a prototype is lower, as we explain below
         assert np.allclose(squared(X, run.cluster_centers_)[run.lower_], 0)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "RFCM-II runs from k-means to FCM"}
 fig, (left, right) = plot.panels(
     f"RFCM-II at w = {fuzzy_weight:g}, m = {m:g}", "Points in the boundary", height=3.4
 )
@@ -476,7 +473,7 @@ show(
         if fuzzy.boundary_.any()
         else "Left: every point passes the threshold, so there is no boundary. "
     )
-    + "Right: the grey ranges come from the derivation, and the curve from fitting. "
+    + "<span>Right: the grey ranges come from the derivation, and the curve from fitting.</span> "
     f"The method can be rough only between w = {edge:g} and 0.5.",
 )
 
@@ -522,7 +519,7 @@ claim(
     kind="theorem",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The ratio test also classifies new points"}
 # ## The classification function
 #
 # A **classification function** gives the memberships of an **out-of-sample** point $x$, one that
@@ -530,9 +527,9 @@ claim(
 # and give $x$ the row that would add least to $J$. The paper's conclusion says that its
 # own methods' functions cannot be derived analytically, and leaves them to future work.
 #
-# But nothing in our membership update needed the point to be one of the data. With $d_c$
-# for $\|x - b_c\|$, and brackets that are 1 when true and 0 when false, the ratio test
-# *is* the classification function of RCM-II:
+# But nothing in our membership update needed the point to be one of the data, so the ratio test
+# *is* the classification function of RCM-II. <span>A new point $x$, at distances $d_c = \|x - b_c\|$,
+# gets these memberships, where a bracket is 1 when true and 0 when false:</span>
 #
 # $$
 # \begin{aligned}
@@ -587,7 +584,7 @@ claim(
 # be the sum of squared distances to the mean of all the data. With both prototypes on
 # that mean, $J = 2\,(1 - w)\, T$.
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "Where it fails: a large w merges the prototypes"}
 T = ((overlap - overlap.mean(axis=0)) ** 2).sum()
 grid = np.linspace(0.6, 0.98, 39)
 scan = [TypeIIRoughCMeans(2, lower_weight=w, random_state=seed) for w in grid]
@@ -601,8 +598,8 @@ ax.set(xlabel="lower weight, w", ylabel="J", ylim=(0, 1.5 * found.max()))
 ax.legend(loc="lower left")
 show(
     fig,
-    f"From about w = {grid[merged <= found + 1e-6][0]:.2f}, finding no clusters at all "
-    "has the lower J, and a little later even a run from k-means slides into it. The "
+    f"<span>From about w = {grid[merged <= found + 1e-6][0]:.2f}, finding no clusters at all "
+    "has the lower J, and a little later even a run from k-means slides into it.</span> The "
     "library warns when prototypes merge.",
 )
 
@@ -611,21 +608,19 @@ show(
 #
 # The same figure shows $J$ falling to zero as $w$ nears 1, where the answer is useless.
 # Each $w$ defines a different objective, so compare runs only at the same $w$.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: far away is “in between”"}
 # ### Far away is "in between"
 #
-# Seen from far enough, all prototypes are about equally distant, so an outlier passes the
-# ratio test although it lies between no clusters. With many features most points are in
-# that position, which is why the library's [default](../reference/defaults.md#type-ii) lowers the
-# weight when the boundary is too wide.
+# <span>Seen from far enough, all prototypes are about equally distant, so an outlier passes the ratio
+# test although it lies between no clusters. With many features most points are in that position.</span>
+# So the library's [default](../reference/defaults.md#type-ii) lowers the weight when the boundary is too wide.
 #
 # ### One weight does two jobs
 #
 # $w$ sets both the width of the boundary and its pull on the prototypes. [Lingras's
-# prototype](../rough/rough-c-means.ipynb#two-ways-to-move-the-prototypes) keeps these apart,
-# because it mixes the lower mean and the boundary mean in a
-# proportion that you choose. The [next chapter](rough-type-1.ipynb) finds an objective
-# for that.
+# prototype](../rough/rough-c-means.ipynb#two-ways-to-move-the-prototypes) keeps these apart, as you choose
+# its mix of the lower and boundary means. The [next chapter](rough-type-1.ipynb) finds an objective for that.
 #
 # ## Exercises
 #
@@ -774,16 +769,16 @@ safe = 2 * T / (2 * T + KMeans(2, random_state=seed).fit(overlap).objective_)
 assert (found < merged)[grid < safe].all()
 say(f"For the overlapping groups, any weight below {safe:.3f} is safe.")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
 # - In a rough partition, a point is in one lower approximation or in several boundaries.
 # - Type II weights squared distances by $w$ in the first, and by $1 - w$ in the others.
-#   Points take the choice that costs less and prototypes move to weighted means, so $J$
-#   never rises, and it ranks restarts.
-# - RCM-II is k-means below $w = 2/3$. Above, it applies Peters's ratio test, which also
-#   classifies new points.
-# - RFCM-II puts a threshold on FCM's largest degree, and is rough only for $w$ between
+#   <span>Points take the choice that costs less and prototypes move to weighted means, so $J$
+#   never rises, and it ranks restarts.</span>
+# - <span>RCM-II is k-means below $w = 2/3$. Above, it applies Peters's ratio test, which also
+#   classifies new points.</span>
+# - <span>RFCM-II puts a threshold on FCM's largest degree.</span> It is rough only for $w$ between
 #   $1/(1 + C^{m-1})$ and $1/2$.
 #
 # **Sources.** The objectives and updates are from section 4 of

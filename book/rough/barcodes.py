@@ -1,9 +1,9 @@
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # Barcodes
 #
-# The [last chapter](prototype-graph.ipynb) counted the loops of the nerve at one slack, and
-# in a small sample the count was often wrong. Too little slack breaks a real loop or leaves
-# a false one open, and too much fills everything. Must we choose a slack at all?
+# The [last chapter](prototype-graph.ipynb) counted loops at one slack, and in a small sample the
+# count was often wrong. <span>Too little slack breaks a real loop of the nerve or leaves
+# a false one open, and too much fills everything. Must we choose a slack at all?</span>
 #
 # In this chapter you will
 #
@@ -55,7 +55,7 @@ X = datasets.make_ring(n_points, noise=0.15, random_state=seed)  # a thick ring
 b = prototypes_of(X, 20)
 bars = loop_barcode(X, b)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Follow each loop through all the slacks"}
 slacks = [0.05, 0.2, 0.4, 0.9]
 fig, axes = plot.panels(*(f"β = {slack}" for slack in slacks), height=4)
 grid = fig.add_gridspec(2, 4, height_ratios=[1.2, 1])
@@ -77,53 +77,60 @@ for slack in slacks:
     below.axvline(slack, color=plot.INK, linewidth=0.8, linestyle=":")
 show(
     fig,
-    "The nerve of a thick ring as the slack grows, with its filled triangles shaded. Below, "
-    "each loop is a bar over the slacks at which it exists. The dotted lines mark the four "
+    "The nerve of a thick ring as the slack grows, with its filled triangles shaded. Below "
+    "is its barcode. <span>Each loop is a bar over the slacks at which it exists.</span> The dotted lines mark the four "
     "pictures, and each crosses one bar for each of that picture's loops.",
     name="filtration",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Every edge and triangle has a birth"}
 # ## Filtrations and bars
 #
 # Hold the prototypes still. Throughout this chapter they are those of k-means, which is
-# rough c-means with no slack. Point $i$ enters cluster $c$ when the slack reaches its gap,
-# $g_{ci} = d_{ci} - d_i^{\min}$. An edge or a triangle, $\sigma$, appears as soon as one
-# point, its witness, has entered all of its clusters:
+# rough c-means with no slack. <span>Point $i$ enters cluster $c$ when the slack reaches its gap,
+# $g_{ci} = d_{ci} - d_i^{\min}$, the extra distance beyond its nearest prototype.
+# An edge or a triangle, $\sigma$, appears as soon as one
+# point, its witness, has entered all of its clusters:</span>
 #
 # $$
 # \beta_\sigma = \min_i \, \max_{c \in \sigma} \, g_{ci} .
 # $$
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The growing nerve is a filtration"}
+# <span>As the slack grows, nothing ever leaves the nerve, and no triangle comes before its sides.</span>
 #
-# Nothing ever leaves, and no triangle comes before its sides. A complex that grows in this
-# way is a **filtration**, and the number that drives it is the *filtration value*, or
-# **level** for short.
+# <span>A complex that grows in this way is a **filtration**, and the number that drives it is the
+# *filtration value*, or **level** for short.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A bar runs from birth to death"}
+# <span>A loop is **born** when an edge closes it, and **dies** when triangles cover it.</span> The length
+# of its bar is its **persistence**, and the study of such bars is **persistent homology**.
 #
-# A loop is **born** when an edge closes it, and **dies** when triangles cover it. If
-# triangles fill the space between two loops, they become one, and we say that the younger
-# has died. This is the **elder rule**. The length of a loop's bar is its **persistence**, and
-# the study of such bars is **persistent homology**.
-#
+# <span>If triangles fill the space between two loops, they become one, and we say that the younger
+# has died. This is the **elder rule**.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Which loop does a triangle kill?
 #
 # We [counted loops](prototype-graph.ipynb#loops-as-a-rank) by the rank of the boundary matrix,
-# whose rows are the rims of the triangles. The elimination that finds that rank also finds
-# the bars, if we number the edges by age and take the triangles as they appear.
+# whose rows are the rims of the triangles. <span>The elimination that counts the loops also
+# finds the bars, if we number the edges by age and take the triangles as they appear.</span>
 #
-# A new triangle's rim is a closed walk, which is now covered. Look at its *youngest* edge.
-#
-# - If no row kept so far has the same youngest edge, the loop that was born with that edge
-#   dies now. Keep the rim as a new row.
-# - If one has, subtract a multiple of it to cancel that edge. What is left is a closed walk of
-#   older edges, and it is covered too, so look at its youngest edge in turn.
-# - If nothing is left, the triangle covers nothing new.
+# <span>A new triangle's rim is a closed walk, which is now covered. Look at its *youngest* edge.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Cancel the youngest edge until it is new"}
+# - <span>If no row kept so far has the same youngest edge, the loop born with that edge
+#   dies now. Keep the rim as a new row.</span>
+# - <span>If one has, subtract a multiple of it to cancel that edge, and look again.</span> What is left
+#   is a closed walk of older edges, and it is covered too.
+# - <span>If nothing is left, the triangle covers nothing new.</span>
 #
 # ## From scratch
 #
 # A filtration is a dictionary from each edge and triangle to the level at which it is born.
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "From scratch: the births"}
 def groups(C, size):
     return list(combinations(range(C), size))
 
@@ -143,6 +150,7 @@ def gaps(d):
     return d - d.min(axis=1, keepdims=True)
 
 
+# %% slideshow={"slide_type": "slide", "headline": "From scratch: the bars"}
 def barcode(born):
     """Return the (birth, death) of each loop that is filled in the end."""
     faces = sorted(born, key=born.get)
@@ -174,13 +182,13 @@ np.testing.assert_allclose(ours, sorted(loop_barcode(X, b).tolist()))
 lengths = ", ".join(f"{death - birth:.2f}" for birth, death in bars)
 say(f"All three agree. The bars' lengths are {lengths}.")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Trust the long bars
 #
 # A missing witness delays a birth or a death a little. That can change the count at one
-# slack, but it hardly changes the length of a bar. So take the last chapter's three shapes,
-# and count the bars longer than 0.5, which is half the radius of the rings. We compare that with the
-# count at the talk's slack, and at the slack that does best on these very samples.
+# slack, but it hardly changes the length of a bar. So take the last chapter's three shapes.
+# <span>To count a shape's loops, count the bars longer than 0.5, half the radius of the rings. We compare
+# that with the count at the talk's slack, and at the slack that does best on these very samples.</span>
 
 # %%
 shapes = {  # how to draw a sample, how many prototypes, how many loops
@@ -199,7 +207,7 @@ for (name, (make, C, truth)), trial in product(shapes.items(), range(n_trials)):
 
 talk, best = candidates.searchsorted(0.15), sum(at_slack.values()).argmax()
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "fragment"}
 table(
     [
         f"Right, of {n_trials}",
@@ -217,25 +225,29 @@ table(
 # A well-chosen slack can do as well as the bars, but we chose it by knowing the answers. A count
 # at one slack gives no sign of how near it is to changing, whereas the barcode shows the whole
 # range over which it holds. We still need one number, the least length that counts.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Topologists let points witness landmarks"}
 # ## The nerve is a witness complex
 #
 # The talk offers its graph as a concept. Topologists use the same construction for another
 # reason: a complex with a node for every point is too large to compute. So de Silva
 # and Carlsson (2004) take a few **landmarks** as the nodes, and let the points testify which
-# of them belong together. In the form that the library GUDHI uses, a point $x$ is a
-# **strong witness** of a set $\sigma$ of landmarks, *relaxed* by $\beta$, if
+# of them belong together. We use the form in the library GUDHI.
+# <span>A point $x$ is a **strong witness** of a set $\sigma$ of landmarks, *relaxed* by $\beta$, if</span>
 #
 # $$
 # \|x - b_c\|^2 \le \|x - b_k\|^2 + \beta^2
 # $$
 #
-# for every $c$ in $\sigma$ and every landmark $k$. The sets that have such a witness form the
-# **relaxed strong witness complex**.
+# <span>for every $c$ in $\sigma$ and every landmark $k$. The sets that have such a witness form the
+# **relaxed strong witness complex**.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The nerve is a witness complex"}
+# <span>The inequality holds for every $k$ just when it holds for the nearest. That is ExRCM's test
+# with $\alpha = 1$ and $p = 2$.</span>
 #
-# The inequality holds for every $k$ just when it holds for the nearest. That is ExRCM's test
-# with $\alpha = 1$ and $p = 2$, so **the nerve of ExRCM is that complex, with the prototypes
-# as its landmarks.** What rough c-means adds is a way to move the landmarks.
+# <span>**The nerve of ExRCM is the relaxed strong witness complex, with the prototypes as its
+# landmarks.**</span> What rough c-means adds is a way to move the landmarks.
 
 # %%
 d = cdist(X, b)
@@ -258,29 +270,33 @@ claim(
     kind="theorem",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Three rough filtrations"}
 # ## Rival filtrations
 #
-# The talk also proposes [RMCM2](rmcm2.ipynb), whose level is the radius $\delta$. Hold the
+# <span>The talk also proposes [RMCM2](rmcm2.ipynb), whose level is the radius $\delta$. Hold the
 # labels still, and a point enters cluster $c$ when $\delta$ reaches the nearest point with
-# that label. With Lingras's rule ($p = 1$) and ExRCM, which from here on means $p = 2$, that
-# makes three rough filtrations.
+# that label.</span>
 #
-# An older relative is the **competitive Hebbian learning** of Martinetz and Schulten (1994):
-# *each point joins its two nearest prototypes by an edge.* That gives one graph, and it would
-# be unfair to set one graph against a whole barcode. So we let it grow, in two ways.
+# <span>The other two rough filtrations grow by slack: Lingras's rule ($p = 1$), and ExRCM, which from
+# here on means $p = 2$.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Two rivals from competitive Hebbian learning"}
+# An older relative is the **competitive Hebbian learning** of Martinetz and Schulten (1994).
+# <span>*Each point joins its two nearest prototypes by an edge.*</span> That gives one graph, and it would
+# be unfair to set one graph against a whole barcode. <span>We let the graph grow, in two ways.</span>
 #
-# - **By slack.** A point also joins any prototypes within a slack of its *second* nearest.
+# - <span>**By slack.** A point also joins any prototypes within a slack of its *second* nearest.</span>
 #   This is de Silva and Carlsson's *lazy* witness complex. (If we measured the slack from the
 #   nearest prototype instead, we would get the edges of Lingras's rule.)
-# - **By votes.** The edges with the most witnesses come first. An edge that has $W$ of the
+# - <span>**By votes.** The edges with the most witnesses come first.</span> An edge that has $W$ of the
 #   $n$ points as witnesses is born at the level $\ln\bigl((n + 1)/(W + 1)\bigr)$.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A third rival needs no witnesses"}
+# The simplest rival of all uses no witnesses. <span>The **Vietoris–Rips** filtration joins two
+# prototypes when the level reaches the distance between them.</span>
 #
-# The simplest rival of all uses no witnesses. The **Vietoris–Rips** filtration joins two
-# prototypes when the level reaches the distance between them.
-#
-# These three rivals define only edges, so each fills a triangle as soon as it has all three
-# sides. That is called a **flag complex**.
+# <span>These three rivals define only edges, so each fills a triangle as soon as it has all three
+# sides. That is called a **flag complex**.</span>
 
 
 # %%
@@ -311,16 +327,15 @@ def filtrations(X, b):
     }
 
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## A loop in many dimensions
 #
-# In the plane we could have seen the loops for ourselves. For a real test, take a picture
-# of a handwritten digit and turn it. Each angle gives a new picture, which is a point
-# with one coordinate for each pixel, and since a full turn brings the picture back, these
-# points lie on a closed curve.
+# In the plane we could have seen the loops for ourselves. Here is a real test. <span>Turn a picture of a
+# handwritten digit. Each angle gives a point with one coordinate for each pixel, and a full turn
+# gives a closed curve.</span>
 #
-# Part of a turn gives an open arc. That is a **control**: a method that finds a loop there is
-# making it up. We use an easy control, a third of a turn, and a hard one, three quarters.
+# <span>Part of a turn gives an open arc. That is a **control**.</span> A method that finds a loop there is
+# making it up. <span>The easy control is a third of a turn, and the hard one three quarters.</span>
 # So each original picture gives three samples, of 360 points each. We try them all both clean
 # and with noise added to every pixel.
 
@@ -348,7 +363,7 @@ def sample_turn(picture, share, noise):
     return Z / np.sqrt(Z.var(axis=0).sum())
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Each picture is one point in 256 dimensions"}
 rng, eighths = np.random.default_rng(0), np.arange(8) * np.pi / 4
 strips = [turned(4, eighths), turned(1, eighths), rng.normal(turned(4, eighths), 0.3)]
 fig, axes = plot.panels("A 4", "A 1", "The 4 with noise", columns=1, height=0.95)
@@ -357,8 +372,8 @@ for ax, strip in zip(axes, strips):
     ax.set_axis_off()
 show(
     fig,
-    "A full turn in eight steps. Each picture is one point in 256 dimensions. The 1 looks "
-    "almost the same after half a turn, so its curve runs close beside itself.",
+    "A full turn in eight steps. Each picture is one point in 256 dimensions. <span>The 1 looks "
+    "almost the same after half a turn, so its curve runs close beside itself.</span>",
 )
 
 # %% [markdown]
@@ -408,10 +423,12 @@ study = stored_study(
     remake=remake,
 )
 
-# %% [markdown]
-# A method gets a picture **right** if its full turn has exactly one long bar, and its controls
-# have none. Each method tunes $C$, and the length that counts as long, on 5 pictures of every
-# digit, and is then tested on 20 others. We hold the contest twice: with the easy control
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A fair contest"}
+# <span>A method gets a picture **right** if its full turn has exactly one long bar, and its controls
+# have none.</span>
+#
+# <span>Each method tunes the number of prototypes, $C$, and the length that counts as long, on 5 pictures
+# of every digit, and is then tested on 20 others.</span> We hold the contest twice: with the easy control
 # alone, and with both.
 
 # %%
@@ -448,7 +465,7 @@ for case in product(noises, contests, methods):
     invented[case] = (rows["hard"] > least).to_numpy()
 right, invented = 100 * pd.DataFrame(right), 100 * pd.DataFrame(invented)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Noise and a hard control defeat every method"}
 fig, axes = plot.panels(
     *(f"{kind} pictures" for kind in noises), share=True, height=3.6
 )
@@ -467,7 +484,7 @@ fig.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=2)
 show(
     fig,
     f"The share of {len(testing)} test pictures that each filtration gets right, with 95% "
-    "intervals. The rough filtrations are above the line, and their rivals below it.",
+    "intervals. <span>The rough filtrations are above the line, and their rivals below it.</span>",
     name="turned-digits",
 )
 
@@ -486,7 +503,7 @@ for kind, contest in product(noises, contests):
         )
 leads = compare(differences)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "ExRCM is never significantly behind the best rival"}
 cells = worded(leads, digits=1, bold=True)
 table(
     ["Pictures", "Best rival", *rough],
@@ -496,8 +513,8 @@ table(
     ],
 )
 say(
-    "Each lead is in percentage points, with its 95% interval. Bold ones are significant after "
-    f"[Holm's correction](../practice/comparing-methods.ipynb#many-comparisons) for all {len(leads)}."
+    "<span>Each lead is in percentage points, with its 95% interval. Bold ones are significant after "
+    f"[Holm's correction](../practice/comparing-methods.ipynb#many-comparisons) for all {len(leads)}.</span>"
 )
 score = right.mean().sort_index()
 hardest = score["Noisy", "both controls"].max()
@@ -534,18 +551,18 @@ say(
     "where it runs."
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: a long bar is not always a loop"}
 # ## Where it fails
 #
 # ### A long bar is not always a loop
 #
-# Suppose that we had tuned with the easy control alone, as is tempting. Here is how often each
-# method would then report a loop in three quarters of a turn. A 0, 1 or 8 often looks nearly the
+# <span>Suppose that we tune with the easy control alone. How often does each
+# method then report a loop in three quarters of a turn?</span> A 0, 1 or 8 often looks nearly the
 # same upside down, and for such a picture that arc really does come back close to itself. So we
-# also split the pictures into a *more alike* half and a *less alike* half, by the correlation
-# between each picture and itself upside down.
+# also split the pictures into a *more alike* half and a *less alike* half. <span>Likeness is the
+# correlation between a picture and itself upside down.</span>
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 likeness = np.array([np.corrcoef(turned(p, [0, np.pi]))[0, 1] for p in testing])
 alike = likeness > np.median(likeness)
 rows = []
@@ -559,23 +576,24 @@ table(["False loops", "Clean", "Noisy", "Noisy, more alike", "Noisy, less alike"
 # The more alike half gives more false loops, but the other half has them too. Once the level is
 # high enough for an edge to bridge an arc's opening, the filtration sees a loop, as Exercise 3
 # shows. So choose a control that is easy to mistake for a loop.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: one stray point"}
 # ### One stray point
 #
 # Moving the points a little changes the bars a little (Exercise 4), but *adding* a point can
-# change them entirely. A point at the centre of a ring has nearly the same distance from every
-# prototype, so it witnesses every triangle at a small slack. The
+# change them entirely. <span>A point at the centre of a ring has nearly the same distance from every
+# prototype, so it witnesses every triangle at a small slack.</span> The
 # [last chapter's exercises](prototype-graph.ipynb#exercises) have a remedy.
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 ring = datasets.make_ring(n_points, random_state=seed)
 centres, stray = prototypes_of(ring, 12), np.vstack([ring, [0, 0]])
 without, with_stray = (
     np.diff(loop_barcode(Z, centres)).max(initial=0) for Z in (ring, stray)
 )
 say(
-    f"One point in {len(stray)} takes the longest bar from a length of {without:.2f} to "
-    f"{with_stray:.2f}."
+    f"<span>One point in {len(stray)} takes the longest bar from a length of {without:.2f} to "
+    f"{with_stray:.2f}.</span>"
 )
 
 # %% [markdown]
@@ -721,17 +739,17 @@ change = max(abs(after[face] - before[face]) for face in before)
 assert change <= 2 * 0.05
 say(rf"With $\varepsilon$ = 0.05, the largest change in a birth is {change:.3f}.")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
 # - As the slack grows, the nerve is a filtration, and elimination pairs each loop's birth with
-#   its death. A long bar is a loop that does not depend on a lucky slack.
-# - ExRCM's nerve at $\alpha = 1$ and $p = 2$ is the relaxed strong witness complex.
+#   its death. <span>A long bar is a loop that does not depend on a lucky slack.</span>
+# - <span>ExRCM's nerve at $\alpha = 1$ and $p = 2$ is the relaxed strong witness complex.</span>
 # - On turned digits it is never significantly behind the best of three rivals, whereas
 #   Lingras's rule falls behind in one contest. With noise, no method reliably tells a full turn
 #   from three quarters of one.
-# - A long bar can come from an open arc, and one stray point can destroy a real one. Tune with
-#   a control that is hard.
+# - <span>A long bar can come from an open arc, and one stray point can destroy a real one. Tune with
+#   a control that is hard.</span>
 #
 # Here the links between prototypes were found afterwards. The [self-organizing
 # map](../maps/som.ipynb) fixes them first, and keeps linked prototypes close together.

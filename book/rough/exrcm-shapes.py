@@ -1,10 +1,10 @@
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # The shapes of ExRCM
 #
-# A cluster of k-means is a Voronoi cell, which always has straight sides. Under
+# <span>A cluster of k-means is a Voronoi cell, which always has straight sides.</span> <span>Under
 # [Lingras's rule](rough-c-means.ipynb#four-thresholds), the sides of a cluster's certain
-# part bulge outward. The slack changes how much they bulge, but no slack makes them bend
-# inward. Can we choose the shape?
+# part bulge outward.</span> The slack changes how much they bulge, but no slack makes them bend
+# inward. <span>Can we choose the shape?</span>
 #
 # The exponent $p$ of ExRCM does that. In this chapter you will
 #
@@ -58,7 +58,7 @@ cell = direction(angles + half) / (2 * np.cos(half))  # its Voronoi cell's corne
 exponents = [1, 2, 4, 16]
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "The exponent p alone changes a cluster's shape"}
 def shape(ax, p, slack=beta):
     box = (-1.65, 1.65, -1.65, 1.65)
     plot.regions(lambda Z: upper_approximation(Z, b, 1, slack, p), box, ax, only=0)
@@ -74,29 +74,31 @@ for ax, p in zip(axes, exponents):
     shape(ax, p).set_ylim(-1.6, 1.35)
 show(
     fig,
-    f"The central cluster with α = 1 and β = {beta:g}, where only p changes. Dark: its "
-    "lower approximation. Dark and light together: its upper approximation.",
+    f"The central cluster with α = 1 and β = {beta:g}, where only p changes. <span>Dark: the "
+    "lower approximation. Dark and light together: the upper approximation.</span>",
     name="exrcm-shapes",
     talk="The shapes of one cluster for four values of the exponent",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Fix the prototypes, and test every place"}
 # ## Where the edge is
 #
 # No data are needed here, because we fix the prototypes and ask of every place $x$ in the
 # plane what would happen to a point there.
 #
-# The central prototype $b_0$ is at the origin, and the others, its *neighbours* $b_k$, are
-# at distance 1 from it. With one point in view we drop the index $i$, and write
-# $d_c = \|x - b_c\|$, and $d_{\min}$ for the smallest of these distances. With the
-# ratio $\alpha = 1$, ExRCM says that $x$ is possibly in cluster $c$ if
+# <span>The central prototype $b_0$ is at the origin, and its *neighbours* $b_k$ are
+# at distance 1.</span> With one point in view we drop the index $i$.
+# <span>Write $d_c = \|x - b_c\|$, and $d_{\min}$ for the smallest.</span>
+#
+# <span>With the ratio $\alpha = 1$ and a slack $\beta$, ExRCM says that $x$ is possibly in cluster $c$ if</span>
 #
 # $$
 # d_c^{\,p} \le d_{\min}^{\,p} + \beta^p .
 # $$
-#
-# So $x$ is in the centre's lower approximation if the centre is nearest and every
-# neighbour $k$ fails this test:
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Each neighbour cuts away part of the plane"}
+# <span>A place is in the centre's lower approximation if the centre is nearest and every
+# neighbour $k$ fails the test:</span>
 #
 # $$
 # d_k^{\,p} > d_0^{\,p} + \beta^p .
@@ -104,41 +106,49 @@ show(
 #
 # This inequality already makes the centre the nearest, so it is the whole condition. Each
 # neighbour cuts away part of the plane, and the lower approximation is what they all
-# leave. The **edge** that neighbour $k$ cuts is where $d_k^{\,p} = d_0^{\,p} + \beta^p$.
-#
+# leave. <span>The **edge** that neighbour $k$ cuts is where $d_k^{\,p} = d_0^{\,p} + \beta^p$.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "At p = 2 the edges are straight"}
 # ### At $p = 2$ the edges are straight
 #
-# Expand the square, with $\|b_k\| = 1$ and $\|x\| = d_0$:
+# <span>Expand the square, with $\|b_k\| = 1$ and $\|x\| = d_0$:</span>
 #
 # $$
 # d_k^2 = d_0^2 - 2\, x \cdot b_k + 1 .
 # $$
-#
-# When we put this into the condition $d_k^2 > d_0^2 + \beta^2$, the term $d_0^2$ cancels,
-# and it was the only one not linear in $x$:
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# <span>In the condition $d_k^2 > d_0^2 + \beta^2$, the term $d_0^2$ cancels, and what is left
+# is linear in $x$:</span>
 #
 # $$
 # x \cdot b_k < \frac{1 - \beta^2}{2} .
 # $$
 #
-# This is a half-plane, whose edge is at right angles to $b_k$. Since the side of the
+# <span>This is a half-plane, whose edge is at right angles to $b_k$.</span> Since the side of the
 # Voronoi cell is the line $x \cdot b_k = 1/2$, the slack has just pulled that side in by
 # $\beta^2 / 2$. What several half-planes have in common is a convex polygon, and the same
 # argument gives flat faces in any number of dimensions.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "For other p, walk along the edge"}
 # ### Other exponents bend them
 #
-# Let $s = x \cdot b_k$ be the *projection* of $x$ on the direction of the neighbour. For
-# any $p$, the same expansion gives
+# <span>Let $s = x \cdot b_k$ be the *projection* of $x$ on the direction of the neighbour. For
+# any $p$, the same expansion gives</span>
 #
 # $$
 # s = \frac{1 + d_0^2 - d_k^2}{2} .
 # $$
 #
-# Walk along the edge from its middle, where it is nearest the centre, so that $d_0$ grows.
-# A straight edge would keep $s$ fixed. To see what $s$ really does, differentiate
-# $d_k^{\,p} = d_0^{\,p} + \beta^p$ with respect to $d_0$, and mark that derivative with a
-# prime: $p\, d_k^{\,p-1} d_k' = p\, d_0^{\,p-1}$. So $d_k' = (d_0 / d_k)^{p-1}$, and
+# <span>Walk along the edge from its middle, where it is nearest the centre, so that $d_0$ grows.
+# A straight edge would keep $s$ fixed.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Differentiate along the edge, with respect to d₀"}
+# To see what $s$ really does, mark the derivative with respect to $d_0$ with a prime.
+# <span>Differentiating $d_k^{\,p} = d_0^{\,p} + \beta^p$ gives
+# $p\, d_k^{\,p-1} d_k' = p\, d_0^{\,p-1}$.</span>
+#
+# <span>So $d_k' = (d_0 / d_k)^{p-1}$, and</span>
 #
 # $$
 # \begin{aligned}
@@ -147,23 +157,26 @@ show(
 # \end{aligned}
 # $$
 #
-# Because $d_0 / d_k < 1$ on the edge, $s'$ has the sign of $p - 2$.
-#
-# - For $p < 2$, the ends of the edge fall back from the neighbour, so the side **bulges**.
+# <span>Because $d_0 / d_k < 1$ on the edge, $s'$ has the sign of $p - 2$.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The sign of p − 2 decides the bend"}
+# - <span>For $p < 2$, the ends of the edge fall back from the neighbour, so the side **bulges**.</span>
 #   At $p = 1$ it is an arc of a hyperbola, since its two distances differ by a constant.
-# - For $p = 2$, and no other exponent, the side is **straight**.
-# - For $p > 2$, the ends advance past the middle, so the side **bends inward**.
-#
+# - <span>For $p = 2$, and no other exponent, the side is **straight**.</span>
+# - <span>For $p > 2$, the ends advance past the middle, so the side **bends inward**.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Measure a shape by its reach"}
 # ## From scratch
 #
-# The test is that of the last chapter, with its $p$-th root taken. What is new is the
-# **reach** in a direction, which is how far you can walk from the centre and stay certain.
-# We find it by bisection: keep one distance that is inside and one that is outside, test
-# their midpoint, and replace one of them. In our arrangement distance 1 is always outside,
+# The test is that of the last chapter, with its $p$-th root taken. What is new is a way to measure a shape.
+# <span>The **reach** in a direction is how far you can walk from the centre and stay certain.</span>
+#
+# <span>We find it by bisection: keep one distance that is inside and one that is outside, test
+# their midpoint, and replace one of them.</span> In our arrangement distance 1 is always outside,
 # because there some neighbour is nearer than the centre.
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "The test, in NumPy"}
 def threshold(d_min, alpha, beta, p):
     """Return how far a prototype may be from a place whose nearest is at d_min."""
     return ((alpha * d_min) ** p + beta**p) ** (1 / p)
@@ -176,6 +189,7 @@ def possible(Z, b, alpha=1, beta=0, p=1):
     return (d == d_min) | (d <= threshold(d_min, alpha, beta, p))
 
 
+# %% slideshow={"slide_type": "slide", "headline": "The reach, by bisection"}
 def reach(b, directions, **rule):
     """Return how far the lower approximation extends from b[0], up to 1."""
     inside, outside = np.zeros(len(directions)), np.ones(len(directions))
@@ -231,7 +245,7 @@ def outline(b, alpha, beta):
     return b[0] + t * rays
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Try it: turn the exponent and the slack"}
 def view(b, both, beta, p, alpha=1):
     rule = {"alpha": alpha, "beta": beta, "p": p}
     lengths = reach(b, both, **rule)
@@ -260,6 +274,7 @@ lab(
     beta=Dial("slack β", beta, np.arange(0, 1.01, 0.05)),
     p=Dial("exponent p", 2.0, powers),
     extent=(-1.65, 1.65, -1.3, 1.3),
+    question="with the slack turned down to β = 0.3, will a large p still make a star?",
     challenge="Turn $p$ as high as it goes, and the dark shape fills the dotted outline. Then rewrite `threshold` so that it fills the outline at any $\\beta$, without using $p$ at all.",
     caption="The first prototype's lower approximation is strongly shaded, and the rest of its upper approximation faintly. The dots outline the lower approximation at p = 64.",
 )
@@ -282,13 +297,13 @@ slider(
     still=True,
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Two exponents give the reach in closed form"}
 # ## The reaches
 #
-# Two exponents give the reach in closed form. Walk a distance $t$ at an angle $\theta$
-# from a neighbour, so that $d_0 = t$, the projection is $t \cos\theta$, and
+# Two exponents give the reach in closed form. <span>Walk a distance $t$ at an angle $\theta$
+# from a neighbour.</span> Then $d_0 = t$, the projection is $t \cos\theta$, and
 # $d_k^2 = t^2 - 2t\cos\theta + 1$. At $p = 1$ the edge is $d_k = t + \beta$, and when we
-# square it, $t^2$ cancels. At $p = 2$ we already know the projection. So
+# square it, $t^2$ cancels. At $p = 2$ we already know the projection. <span>You meet the edge at</span>
 #
 # $$
 # \begin{aligned}
@@ -296,12 +311,13 @@ slider(
 # p = 2: \quad t &= \frac{1 - \beta^2}{2 \cos\theta} .
 # \end{aligned}
 # $$
-#
-# Now divide the reach between neighbours by the reach toward one. A circle would give 1,
-# a polygon gives $1 / \cos\theta$ with $\theta$ half the angle between neighbours, and a
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Even the round shape keeps its corners"}
+# <span>Divide the reach between neighbours by the reach toward one. A circle would give 1.</span>
+# A polygon gives $1 / \cos\theta$ with $\theta$ half the angle between neighbours, and a
 # star gives more.
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 cosines = np.cos([0, half])
 np.testing.assert_allclose(reaches[1], (1 - beta**2) / (2 * (cosines + beta)), 1e-6)
 np.testing.assert_allclose(reaches[2], (1 - beta**2) / (2 * cosines), 1e-6)
@@ -312,7 +328,7 @@ table(
     ["$p$", "Toward", "Between", "Ratio"],
     [[p, *(f"{t:.4f}" for t in [*reaches[p], ratios[p]])] for p in exponents],
 )
-say(f"For a polygon, the ratio is {polygon:.4f}.")
+say(f"<span>For a polygon, the ratio is {polygon:.4f}.</span>")
 excess = np.array([ratios[p] / polygon - 1 for p in exponents])
 bends = np.sign(excess) * (np.abs(excess) > 0.005)  # a smaller bend can't be seen
 
@@ -332,37 +348,38 @@ claim(
     kind="experiment",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "For a large p, the larger term wins"}
 # ## The limit of large $p$
 #
-# With $\alpha = 1$ the test says that $d_c \le T$, where the threshold is
+# <span>With $\alpha = 1$ the test says that $d_c \le T$, where the threshold is</span>
 #
 # $$
 # T = \bigl(d_{\min}^{\,p} + \beta^p\bigr)^{1/p} .
 # $$
 #
-# Let $M$ be the larger of $d_{\min}$ and $\beta$. The sum in the brackets lies between
-# $M^p$ and $2M^p$, so
+# <span>Let $M$ be the larger of $d_{\min}$ and $\beta$. The sum in the brackets lies between
+# $M^p$ and $2M^p$, so</span>
 #
 # $$
 # M \le T \le 2^{1/p} M .
 # $$
-#
-# As $p$ grows, $2^{1/p}$ falls to 1, and the test becomes the one that the lab's challenge
-# asks for:
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "In the limit: the nearest, and any within β"}
+# Here is the answer to the lab's challenge. <span>As $p$ grows, $2^{1/p}$ falls to 1, and the test
+# becomes</span>
 #
 # $$
 # d_c \le \max(d_{\min},\, \beta) .
 # $$
 #
 # In words, **a point joins its nearest prototype, and any other that is at most $\beta$
-# away.** So the lower approximation is the Voronoi cell less a disc of radius $\beta$
-# about each neighbour, and the tips of the star are what is left between the discs.
+# away.** <span>The lower approximation is then the Voronoi cell less a disc of radius $\beta$
+# about each neighbour.</span> The tips of the star are what is left between the discs.
 #
 # Toward a neighbour, the disc begins at $1 - \beta$ and the cell ends at $1/2$. So the
 # discs cut into the cell, and make a star of it, only if $\beta > 1/2$.
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "A star is a Voronoi cell with discs cut out"}
 fig, axes = plot.panels("p = 200, β = 0.3", "p = 200, β = 0.6", height=3.7)
 for ax, slack in zip(axes, [0.3, 0.6]):
     shape(ax, 200, slack).fill(*cell.T, fill=False, linestyle=":", edgecolor=plot.INK)
@@ -370,21 +387,21 @@ for ax, slack in zip(axes, [0.3, 0.6]):
         plot.circle(centre, slack, ax, shade=plot.GREY)
 show(
     fig,
-    "The dashed circles have radius β. Left: they miss the dotted Voronoi cell, so "
+    "<span>The dashed circles have radius β.</span> Left: they miss the dotted Voronoi cell, so "
     "nearly all of it is certain. Right: they cut into it.",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: shape and size are tied"}
 # ## Where it fails
 #
 # ### The shape and the size are tied
 #
-# Raising $p$ at a fixed $\beta$ also thins the boundary, and on data it can vanish. Here
+# <span>Raising $p$ at a fixed $\beta$ also thins the boundary, and on data it can vanish.</span> Here
 # are the two overlapping groups of the last chapter, with the prototypes free to move,
 # under a fixed slack and under the [default](../reference/defaults.md#rough-c-means) one, which grows
 # with $p$.
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 X = datasets.load_overlap()
 rows = []
 for p in exponents:
@@ -399,12 +416,15 @@ table(["$p$", r"Boundary at $\beta = 0.6$", 'With "auto"', r"Its $\beta$"], rows
 # unless a point is within $\beta$ of its second nearest prototype, and the points between
 # the groups are far from both. The default's growing slack delays the loss, but does not
 # prevent it.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: the shape is not learned"}
 # ### The shape is not learned
 #
-# A star-shaped lower approximation does not mean that the data form a star, for we drew
-# every shape in this chapter without any data. The tips of the star aim between the
-# neighbours, wherever the points of the cluster may lie. All four thresholds judge a
+# <span>A star-shaped lower approximation does not mean that the data form a star, for we drew
+# every shape without any data.</span>
+#
+# <span>The tips of the star aim between the
+# neighbours, wherever the points of the cluster may lie.</span> All four thresholds judge a
 # point by its distances from the prototypes alone, whereas
 # [rough sets](rough-sets.ipynb#neighbourhoods) consult the points around it.
 #
@@ -575,15 +595,15 @@ for step in RoughCMeans(2, beta=0.9, p=2, init=X[[47, 3]], tol=0).iter_fit(X):
 assert (np.diff(J) <= 1e-9).all()
 say(f"$J$ went from {J[0]:.1f} to {J[-1]:.1f} in {len(J) - 1} updates, and never rose.")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - With $\alpha = 1$, the exponent sets how the sides of a lower approximation bend:
-#   outward below $p = 2$, not at all at $p = 2$, and inward above it.
-# - As $p$ grows, the test tends to "the nearest prototype, and any within $\beta$", so the
+# - <span>With $\alpha = 1$, the sides of a lower approximation bend
+#   outward below $p = 2$, not at all at $p = 2$, and inward above it.</span>
+# - <span>As $p$ grows, the test tends to "the nearest prototype, and any within $\beta$".</span> So the
 #   star is the Voronoi cell with discs cut out of it.
-# - A larger $p$ also thins the boundary, so choose $\beta$ with it.
-# - The shapes come from the prototypes and the rule. The data only place the prototypes.
+# - <span>A larger $p$ also thins the boundary, so choose $\beta$ with it.</span>
+# - The shapes come from the prototypes and the rule. <span>The data only place the prototypes.</span>
 #
 # **Sources.** ExRCM is from
 # [Okimoto, Ubukata and Honda (2026)](https://doi.org/10.1007/978-981-92-5644-0_13). The

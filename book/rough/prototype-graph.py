@@ -1,9 +1,9 @@
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # The prototype graph
 #
-# k-means cuts a ring into arcs, and forgets that they formed a ring. Rough clusters
-# overlap, and an overlap says that two clusters are next to each other. Can we read the
-# shape of the data from the overlaps alone?
+# <span>k-means cuts a ring into arcs, and forgets that they formed a ring.</span> Rough clusters
+# overlap, and an overlap says that two clusters are next to each other. <span>Can we read the
+# shape of the data from the clusters' overlaps alone?</span>
 #
 # In this chapter you will
 #
@@ -70,7 +70,7 @@ with quoting_warnings():
 b, graph = model.cluster_centers_, prototype_graph(model)
 shared = ~model.lower_.any(axis=1)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "The prototype graph joins clusters that overlap", "lecture": true}
 fig, axes = plot.panels("Rough clusters", "Glued together", "The graph", share=True)
 plot.rough(X, model.upper_, b, ax=axes[0])
 plot.hulls(X, model.upper_, ax=axes[1])
@@ -78,38 +78,39 @@ plot.rough(X[shared], model.upper_[shared], ax=axes[1])
 plot.graph(graph, ax=axes[2])
 show(
     fig,
-    "Left: white diamonds belong to more than one cluster. Middle: the outline of each "
-    "cluster's possible members, glued at the diamonds. Right: an edge for each overlap, "
-    "with the number of points shared.",
+    "<span>Left: white diamonds belong to more than one cluster.</span> Middle: the outline of each "
+    "cluster's possible members, glued at the diamonds. <span>Right: an edge for each overlap, "
+    "with the number of points shared.</span>",
     name="ring-loop",
     talk="Overlapping clusters on a ring, glued into a loop",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A point can be in more than one cluster"}
 # ## From overlaps to a graph
 #
-# [Rough c-means](rough-c-means.ipynb) (RCM) puts point $i$ in every cluster $c$ whose
+# <span>[Rough c-means](rough-c-means.ipynb) (RCM) puts point $i$ in every cluster $c$ whose
 # prototype is within a slack $\beta$ of the nearest. With $d_{ci}$ for the distance and
-# $d_i^{\min}$ for the least of them, the upper membership is
+# $d_i^{\min}$ for the least of them, the upper membership is</span>
 #
 # $$
 # \overline u_{ci} = 1 \iff d_{ci} - d_i^{\min} \le \beta .
 # $$
-#
-# The product $\overline u_{ci}\, \overline u_{ki}$ is 1 just when point $i$ is in both
-# $c$ and $k$, so one matrix product counts the points that every two clusters share:
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Count the points that two clusters share"}
+# <span>The product $\overline u_{ci}\, \overline u_{ki}$ is 1 just when point $i$ is in both
+# $c$ and $k$.</span> So one matrix product counts the points that every two clusters share:
 #
 # $$
 # W_{ck} = \sum_i \overline u_{ci}\, \overline u_{ki} .
 # $$
 #
-# A **graph** is a set of *nodes*, some pairs of which are joined by *edges*. The
+# A **graph** is a set of *nodes*, some pairs of which are joined by *edges*. <span>The
 # **prototype graph** has a node for each of the $C$ clusters. It joins two different
-# clusters if $W_{ck} > 0$, and $W_{ck}$ is that edge's *weight*. The library returns it
+# clusters if $W_{ck} > 0$, and $W_{ck}$ is that edge's *weight*.</span> The library returns it
 # as a graph of the NetworkX package, `nx` for short.
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "The graph, in NumPy"}
 def upper_of(X, b, beta):
     """Return upper[i, c], which says whether point i is in cluster c."""
     d = np.sqrt(sum((X[:, [j]] - b[:, j]) ** 2 for j in range(X.shape[1])))
@@ -122,6 +123,7 @@ def shared_points(upper):
     return W
 
 
+# %%
 np.testing.assert_array_equal(upper_of(X, b, beta), model.upper_)
 np.testing.assert_array_equal(shared_points(model.upper_), nx.to_numpy_array(graph))
 
@@ -170,7 +172,7 @@ slacks = [0, 0.01, 0.03, 0.11, 0.15, 0.24, 0.5, 0.7, 0.9, 1.2]
 seen = any(is_plain_loop(upper_of(X, b, slack)) for slack in slacks)
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "What the slack β does to the loop"}
 def draw(slack):
     upper = upper_of(X, b, slack)
     fig, (left, right) = plot.panels("Clusters", "Graph", share=True, height=3.6)
@@ -200,10 +202,10 @@ slider(
     start=4,
 )
 
-# %% [markdown]
-# We can find the range exactly. Point $i$ enters cluster $c$ when $\beta$ reaches its gap,
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Each edge is born at a slack of its own"}
+# We can find the range exactly. <span>Point $i$ enters cluster $c$ when $\beta$ reaches its gap,
 # $d_{ci} - d_i^{\min}$, and it is in two clusters once it has entered the later one. An edge
-# needs only one such point, so it is **born** at
+# needs only one such point, so it is **born** at</span>
 #
 # $$
 # \beta_{ck} = \min_i \bigl[\max(d_{ci}, d_{ki}) - d_i^{\min}\bigr] .
@@ -283,18 +285,21 @@ claim(
     kind="experiment",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Is every cycle a loop?"}
 # ## From a graph to topology
 #
 # So far we have counted loops by eye, but in more dimensions we need a formula. From here
-# on, a **loop** goes round a hole in the data, and a **cycle** is a closed walk along
-# the edges of the graph. Are they the same?
+# on, we keep two words apart. Do they name the same thing?
 #
-# To count the cycles, build the graph one edge at a time. We begin with $C$ separate
-# pieces, the nodes. Each edge either joins two pieces, which leaves one piece fewer, or
-# closes a new cycle within a piece. The pieces left at the end are the graph's
-# **connected components**. If there are $K$ of them and $E$ edges, then $C - K$ edges
-# did the joining. The rest made
+# - <span>A **loop** goes round a hole in the data.</span>
+# - <span>A **cycle** is a closed walk along the edges of the graph.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Count the cycles, one edge at a time"}
+# To count the cycles, build the graph one edge at a time. <span>We begin with $C$ separate
+# pieces, the nodes. Each edge either joins two pieces or closes a new cycle.</span> A join
+# leaves one piece fewer, and the pieces left at the end are the graph's **connected components**.
+#
+# <span>If $E$ edges leave $K$ pieces, then $C - K$ edges did the joining. The rest made</span>
 #
 # $$
 # \text{cycles} = E - C + K .
@@ -343,7 +348,7 @@ for _, fit in examples.values():
     assert cycles_in(fit) == len(nx.cycle_basis(prototype_graph(fit)))
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "The graph has cycles where the data have no hole"}
 def draw_shapes(what, count, triangles=lambda fit: ()):
     titles = [f"{name}\n{what}: {count(fit)}" for name, (_, fit) in examples.items()]
     fig, axes = plot.panels(*titles, height=2.3)
@@ -363,35 +368,39 @@ def draw_shapes(what, count, triangles=lambda fit: ()):
 
 show(
     draw_shapes("cycles", cycles_in),
-    "Every mesh of the net is a cycle, whether it surrounds a hole or is full of data.",
+    "<span>Every mesh of the net is a cycle, whether it surrounds a hole or is full of data.</span>",
 )
 if any(pdist(fit.cluster_centers_).min() < 0.01 for _, fit in examples.values()):
     say("At this slack some prototypes have merged, so stars and edges hide others.")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Fill the triangles
 #
-# Three clusters that overlap in pairs make a triangle, whether they surround a hole or
-# meet in the middle. The graph can't tell which, but the memberships can: **fill the
-# triangle if some point lies in all three clusters.** The graph with these fillings is
-# called the **nerve**. (The full nerve also records meetings of four or more clusters,
+# <span>Three clusters that overlap in pairs make a triangle, whether they surround a hole or
+# meet in the middle.</span> The graph can't tell which, but the memberships can.
+#
+# <span>**Fill the triangle if some point lies in all three clusters.**</span> <span>The graph with these fillings is
+# called the **nerve**.</span> (The full nerve also records meetings of four or more clusters,
 # but they don't change the number of loops.) Nodes, edges and triangles are all called
 # *simplices*, and a shape built of them is a **simplicial complex**.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "We can't just subtract the triangles"}
 # A cycle should not count if filled triangles cover it, yet we can't just subtract the
-# number of triangles. Four clusters that share a point have six edges, so $6 - 4 + 1 = 3$
-# cycles, but four triangles, of which the last covers nothing new. We must count *independent*
-# triangles, and that is a job for linear algebra.
+# number of triangles. <span>Four clusters that share a point have six edges, so $6 - 4 + 1 = 3$
+# cycles, but four triangles, of which the last covers nothing new.</span>
 #
+# <span>We must count *independent* triangles, and that is a job for linear algebra.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A walk is a vector, and so is the rim of a triangle"}
 # ### Loops as a rank
 #
-# Describe a walk by a vector with one entry for each edge. Write $e_{ck}$, with
+# Describe a walk by a vector with one entry for each edge. <span>Write $e_{ck}$, with
 # $c < k$, for the unit vector of a step from $c$ to $k$. A step back is $-e_{ck}$, and
-# a walk is the sum of its steps. The closed walks span a space of dimension
+# a walk is the sum of its steps.</span> The closed walks span a space of dimension
 # $E - C + K$: each edge that closes a cycle brings one new direction, since no earlier
 # walk used it.
 #
-# The **rim** of a filled triangle $c < k < j$ is the closed walk $c \to k \to j \to c$:
+# <span>The **rim** of a filled triangle $c < k < j$ is the closed walk $c \to k \to j \to c$:</span>
 #
 # $$
 # e_{ck} + e_{kj} - e_{cj} .
@@ -400,9 +409,10 @@ if any(pdist(fit.cluster_centers_).min() < 0.01 for _, fit in examples.values())
 # Take two triangles with a common edge, and add their rims, with signs chosen so that
 # they walk that edge in opposite directions. It cancels, and the rim of the whole patch
 # is left. So the covered cycles are the linear combinations of rims.
-#
-# Put the rims in the rows of a **boundary matrix** $R$. Here it is for the four clusters
-# that share a point, with a row for each triangle and a column for each edge:
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The rank counts the independent rims"}
+# <span>The **boundary matrix** $R$ has a row for each triangle's rim, and a column for each edge.
+# Here it is for four clusters that share a point:</span>
 #
 # $$
 # \begin{array}{c|rrrrrr}
@@ -415,20 +425,23 @@ if any(pdist(fit.cluster_centers_).min() < 0.01 for _, fit in examples.values())
 # $$
 #
 # The first three rows are independent, since each has an edge that the other two lack.
-# But the last is the first, minus the second, plus the third. So the rank is 3, which
-# cancels the three cycles exactly. In general the rims span a space of dimension
-# $\operatorname{rank} R$, and what remains is
+# <span>The last row is the first, minus the second, plus the third.</span> So the rank is 3, which
+# cancels the three cycles exactly.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Loops are the cycles that no triangles cover"}
+# <span>The closed walks span $E - C + K$ dimensions, and the rims span
+# $\operatorname{rank} R$ of them. What remains is</span>
 #
 # $$
 # \text{loops} = E - C + K - \operatorname{rank} R .
 # $$
 #
-# Topologists call this the first **Betti number**.
+# <span>Topologists call this the first **Betti number**.</span>
 #
 # ### From scratch
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "The nerve and its loops, in NumPy"}
 def nerve(upper):
     """Return the edges and the filled triangles, each with its corners in order."""
     edges, triangles = edges_of(shared_points(upper)), []
@@ -451,16 +464,17 @@ def loops(edges, triangles):
     return cycles(edges) - (int(np.linalg.matrix_rank(R)) if triangles else 0)
 
 
+# %%
 for _, fit in examples.values():
     assert loops(*nerve(fit.upper_)) == count_loops(fit)  # the library agrees
 
 boundary_matrix(*nerve(np.ones((1, 4), dtype=bool)))  # one point in four clusters
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Fill the triangles, and the true holes remain", "lecture": true}
 show(
     draw_shapes("loops", count_loops, lambda fit: nerve(fit.upper_)[1]),
-    "The nerves of the same clusters. A triangle is shaded if its three clusters share a "
-    "point. Only the holes that stay open count as loops.",
+    "The nerves of the same clusters. <span>A triangle is shaded if its three clusters share a "
+    "point. Only the holes that stay open count as loops.</span>",
 )
 
 # %% [markdown]
@@ -503,7 +517,7 @@ assert loops(*nerve(upper)) == count_loops(library)
 # **Clear** it first and draw a shape of your own.
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Draw a shape, and count its loops", "lecture": true}
 def view(X, C, beta):
     b, upper = rough_c_means(X, spread_out(X, min(C, len(X))), beta)
     edges, triangles = nerve(upper)
@@ -524,6 +538,7 @@ lab(
     X=Points(X, least=3, most=500),
     C=Dial("prototypes C", 8, range(2, 17)),
     beta=Dial("slack β", 0.15, np.arange(21) / 40),
+    question="raise C to 16 and β to 0.5, so that the graph gains edges. Will the count of loops rise too?",
     challenge="Paint a bar across the ring, to make two loops. How few prototypes can count both?",
     caption="Clusters that share a white diamond are joined by an edge, and a triangle is "
     "shaded if all three share one. A cycle counts as a loop unless such triangles cover it.",
@@ -535,7 +550,7 @@ lab(
 # One sample could be luck, so draw many fresh ones, both large and small, and count how
 # often the graph's cycles, and the nerve's loops, give the true number.
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "How often is the count right, on fresh samples?"}
 rows = []
 for n in (2000, 240):
     for name, (_, _, truth) in shapes.items():
@@ -545,13 +560,13 @@ for n in (2000, 240):
         rows.append([n, name, f"{by_graph} of {n_trials}", f"{by_nerve} of {n_trials}"])
 table(["$n$", "Shape", "The graph is right", "The nerve is right"], rows)
 
-# %% [markdown]
-# The nerve knows of an overlap only if some point lies in it, as a **witness**. The word is de
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Every edge and triangle needs a witness"}
+# <span>The nerve knows of an overlap only if some point lies in it, as a **witness**.</span> The word is de
 # Silva and Carlsson's (2004), and the [next chapter](barcodes.ipynb#the-nerve-is-a-witness-complex)
 # shows that at $p = 2$ the nerve is one of their *witness complexes*.
 #
-# If an edge has no witness, a real loop breaks, and if a triangle has none, a false loop
-# opens. Both grow likelier in a small sample, where the nerve may do no better than the
+# <span>If an edge has no witness, a real loop breaks, and if a triangle has none, a false loop
+# opens.</span> Both grow likelier in a small sample, where the nerve may do no better than the
 # graph.
 #
 # ## Every slack at once
@@ -572,7 +587,7 @@ for name, (Z, fit) in spread.items():  # the bars that cross β are the loops at
     upper = upper_of(Z, fit.cluster_centers_, beta)
     assert ((birth <= beta) & (beta < death)).sum() == loops(*nerve(upper))
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "A barcode shows every slack at once"}
 fig, axes = plot.panels(*barcodes, height=2.8)
 for ax, bars in zip(axes, barcodes.values()):
     plot.barcode(bars, ax=ax)
@@ -580,32 +595,35 @@ for ax, bars in zip(axes, barcodes.values()):
     ax.set_xlim(0, max(1.3, 1.05 * beta))
 show(
     fig,
-    f"One bar for each loop. The vertical line is β = {beta:g}. A real hole lasts until "
-    "the slack is about as large as its radius. An accident of the sample is soon filled.",
+    f"<span>One bar for each loop.</span> The vertical line is β = {beta:g}. <span>A real hole lasts until "
+    "the slack is about as large as its radius. An accident of the sample is soon filled.</span>",
     name="loop-barcode",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: too few prototypes"}
 # ## Where it fails
 #
 # ### Too few prototypes
 #
-# The nerve sees nothing that happens inside a cluster. The *nerve theorem* of topology
-# says when that does no harm: if each cluster, and each overlap, is one piece with no
+# <span>The nerve sees nothing that happens inside a cluster.</span> The *nerve theorem* of topology
+# says when that does no harm. <span>If each cluster, and each overlap, is one piece with no
 # hole of its own, the nerve has the same loops as the region that the clusters cover.
-# Large clusters can break that condition. Exercise 2 asks how many a ring needs.
-#
+# Large clusters can break that condition.</span> Exercise 2 asks how many a ring needs.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: one stray point"}
 # ### One stray point
 #
-# An edge or a triangle needs only one witness. A point at the centre of the ring is about
-# equally far from every prototype, so it witnesses nearly all of them.
+# <span>An edge or a triangle needs only one witness. A point at the centre of the ring is about
+# equally far from every prototype, so it witnesses nearly all of them.</span>
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 ring, fit = spread["Ring"]
 stray, centres = np.vstack([ring, [0, 0]]), fit.cluster_centers_
 for name, Z in {"The ring alone": ring, "With a point at its centre": stray}.items():
     edges, triangles = nerve(upper_of(Z, centres, 0.15))
-    say(f"{name}: {len(edges)} edges and {counted(loops(edges, triangles), 'loop')}.")
+    say(
+        f"<span>{name}: {len(edges)} edges and {counted(loops(edges, triangles), 'loop')}.</span>"
+    )
 
 # %% [markdown]
 # ## Exercises
@@ -757,14 +775,14 @@ kept = nearest <= 3 * np.median(nearest)
 mended = loops(*nerve(upper_of(stray[kept], centres, 0.15)))
 say(f"Points dropped: {(~kept).sum()}. Loops: {mended}.")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - Clusters that share points are joined by an edge. On a ring, that gives a loop over a
+# - <span>Clusters that share points are joined by an edge.</span> On a ring, that gives a loop over a
 #   range of $\beta$.
-# - The graph's cycles are not the data's loops. Fill each triangle whose clusters share a
-#   point, and subtract the rank of the rims.
-# - Every edge and triangle rests on a witness. A small sample lacks some, and one stray
+# - <span>The graph's cycles are not the data's loops. Fill each triangle whose clusters share a
+#   point, and subtract the rank of the rims.</span>
+# - <span>Every edge and triangle rests on a witness.</span> A small sample lacks some, and one stray
 #   point can supply too many.
 #
 # The count at one slack is fragile, so the [next chapter](barcodes.ipynb) follows the

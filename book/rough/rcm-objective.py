@@ -1,9 +1,9 @@
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # An objective for rough c-means
 #
 # The talk replaces one rule after another by an objective, but it gives none for
-# [rough c-means](rough-c-means.ipynb) (RCM). We have seen RCM cycle with a ratio $\alpha > 1$.
-# At $\alpha = 1$, with the talk's update, it seems always to stop. Is there a $J$ behind it?
+# [rough c-means](rough-c-means.ipynb) (RCM). <span>We have seen RCM cycle with a ratio $\alpha > 1$.
+# At $\alpha = 1$, with shared points, it seems always to stop. Is there an objective $J$ behind it?</span>
 #
 # There is none, but a close relative has one. In this chapter you will
 #
@@ -66,7 +66,7 @@ with quoting_warnings():
     steps = list(RoughCMeans(3, beta=20, init=six_start, tol=0).iter_fit(six))
 visited = [step.prototypes for step in steps if step.block == "prototypes"]
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Six points on which RCM never stops"}
 fig, axes = plot.panels("Odd iterations", "Even iterations", share=True, height=3.6)
 for ax, b in zip(axes, visited):
     d = np.linalg.norm(six[:, None] - b, axis=2)
@@ -76,37 +76,44 @@ for ax, b in zip(axes, visited):
     plot.rough(six, upper, b, ax=ax)
 show(
     fig,
-    "Lingras's rule with β = 20. A line joins each point to every cluster that it may be "
-    "in. The update moves the stars from their places on the left to those on the right, "
+    "Lingras's rule with β = 20. <span>A line joins each point to every cluster that it may be "
+    "in.</span> The update moves the stars from their places on the left to those on the right, "
     "and then back again, for ever.",
     name="rcm-cycle",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The rule: test, share, move to the mean"}
 # ## The rule can cycle
 #
-# Throughout, $\alpha = 1$. Point $i$ is possibly in cluster $c$ if
+# Throughout, $\alpha = 1$. <span>With distances $d_{ci}$, a slack $\beta$ and an exponent $p$, point $i$
+# is possibly in cluster $c$ if</span>
 #
 # $$
 # d_{ci}^{\,p} \le (d_i^{\min})^p + \beta^p ,
 # $$
 #
-# which is Lingras's rule at $p = 1$. The point is shared equally among the clusters that
-# pass, and each prototype moves to its weighted mean.
+# which is Lingras's rule at $p = 1$. <span>The point is shared equally among the clusters that
+# pass, and each prototype moves to its weighted mean.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "One cycle rules out every objective"}
+# <span>To prove that a run stops, we would look for a quantity that falls whenever the
+# prototypes move, a **Lyapunov function**.</span> In k-means, $J$ is one.
 #
-# To prove that such a run stops, we would look for a quantity that falls whenever the
-# prototypes move, as $J$ does in k-means. It is called a **Lyapunov function**. One
-# cycle shows that there is none, since nothing can fall at every step of a round trip.
+# <span>One cycle shows that there is none, since nothing can fall at every step of a round trip.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Check the cycle in exact arithmetic"}
+# <span>A cycle on a computer might be an accident of rounding, so we check it with
+# fractions.</span> Means of fractions are fractions, and the only trouble is the square root in
+# a distance.
 #
-# But a cycle on a computer might be an accident of rounding, so we check it with exact
-# fractions. Means of fractions are fractions, and the only trouble is the square root in
-# a distance. Write $e = d_{ci}^2 - (d_i^{\min})^2 - \beta^2$. At $p = 2$ the test is
-# $e \le 0$. At $p = 1$, square both sides of the test to get
-# $e \le 2 \beta\, d_i^{\min}$. That holds if $e \le 0$. Otherwise both sides are at least 0,
-# and we square again to get $e^2 \le 4 \beta^2 (d_i^{\min})^2$, which needs no root.
+# <span>Write $e = d_{ci}^2 - (d_i^{\min})^2 - \beta^2$. At $p = 2$ the test is $e \le 0$.</span>
+#
+# At $p = 1$, square both sides of the test to get $e \le 2 \beta\, d_i^{\min}$. If $e > 0$, both
+# sides are at least 0, and we may square again. <span>At $p = 1$ a cluster thus passes if $e \le 0$ or
+# $e^2 \le 4 \beta^2 (d_i^{\min})^2$, which needs no root.</span>
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "The rule in NumPy, with no square root"}
 def squared_distances(X, b):
     """Return d², as [..., i, c]. Any leading axes count separate problems."""
     return ((X[..., :, None, :] - b[..., None, :, :]) ** 2).sum(axis=-1)
@@ -127,6 +134,7 @@ def follow(X, b, upper, weights=1):
     return np.where(mass > 0, pulls.mT @ X / np.where(mass > 0, mass, 1), b)
 
 
+# %%
 def period(X, b, beta, p, weights=1):
     """Return how many iterations apart an exact run repeats. 1 means that it stops."""
     exact = np.vectorize(Fraction, otypes=[object])
@@ -141,8 +149,7 @@ def period(X, b, beta, p, weights=1):
 # %% [markdown]
 # Here are the six points again, and three more examples. A point of weight $w$ stands for
 # $w$ copies of it, so weights are only a short way to write a larger data set. One example
-# has eleven points and $p = 2$, where borders are straight, and we will use it again. The
-# **period** of a run is the number of iterations after which its prototypes repeat.
+# has eleven points and $p = 2$, where borders are straight, and we will use it again.
 
 # %%
 # fmt: off
@@ -167,7 +174,10 @@ examples = {
 # fmt: on
 periods = {name: period(**example) for name, example in examples.items()}
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "More cycles, each checked exactly"}
+say(
+    "<span>The **period** is the number of iterations after which the prototypes repeat.</span>"
+)
 table(
     ["Example", "$C$", "Features", "$p$", "Period"],
     [
@@ -175,6 +185,8 @@ table(
         for name, run in examples.items()
     ],
 )
+
+# %% tags=["hide-input"]
 claim(
     r"No objective falls at every iteration of RCM with the talk's update and $\alpha = 1$, "
     "at $p = 1$ or at $p = 2$.",
@@ -192,14 +204,15 @@ claim(
 # The other is $p = 1$ with the points on a line, as Exercise 4 proves. Four clusters on a line
 # can cycle, as the table shows. For three, we know of neither a cycle nor a proof that
 # there is none.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Cycles are rare
 #
-# Should you worry? Draw six points and three prototypes at random in the unit square,
-# with a random slack, and count the runs that are still moving after 100 iterations.
+# Should you worry? <span>Draw six points and three prototypes at random in the unit square,
+# with a random slack, and count the runs that are still moving after 100 iterations.</span>
 
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 def still_moving(rng, count):
     X, b = rng.random((count, 6, 2)), rng.random((count, 3, 2))
     beta = rng.uniform(0, 0.5, (count, 1, 1))
@@ -213,19 +226,22 @@ def still_moving(rng, count):
 rng = np.random.default_rng(seed)
 batches = np.diff([*range(0, n_trials, 10_000), n_trials])  # to save memory
 endless = sum(still_moving(rng, count) for count in batches)
-say(f"Of {counted(n_trials, 'run')}, the number still moving is {endless}.")
+say(
+    f"<span>Of {counted(n_trials, 'run')}, the number still moving is {endless}.</span>"
+)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "fragment"}
 # So in practice RCM nearly always stops, and such trials could easily have persuaded us that
-# it must. To find something this rare, we have to build it.
-#
+# it must. <span>To find something this rare, we have to build it.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Choose the cycle, then solve for the data"}
 # ### A linear program finds them
 #
 # Turn the problem round: choose the cycle first, and then look for data that produce it.
-# Take two nearby sets of prototypes, $b$ and $b'$, and many candidate points $x_i$ with
-# unknown weights $w_i \ge 0$. The prototypes alone fix each candidate's shares, $u_{ci}$
-# under $b$ and $u'_{ci}$ under $b'$. Then $b$ leads to $b'$, and $b'$ back to $b$, if for
-# every cluster
+# <span>Take two nearby sets of prototypes, $b$ and $b'$, and candidate points $x_i$ with
+# unknown weights $w_i \ge 0$.</span> The prototypes alone fix each candidate's shares.
+# <span>With shares $u$ under $b$ and $u'$ under $b'$, each set leads to the other if, for
+# every cluster,</span>
 #
 # $$
 # \begin{aligned}
@@ -235,7 +251,7 @@ say(f"Of {counted(n_trials, 'run')}, the number still moving is {endless}.")
 # $$
 #
 # The first says that $b'_c$ is the weighted mean under the shares $u$, and the second that $b_c$
-# is the mean under $u'$. Both are linear in the weights. To rule out empty clusters, we ask that
+# is the mean under $u'$. <span>Both equations are linear in the weights.</span> To rule out empty clusters, we ask that
 # each has a total weight of at least 1, which is a linear inequality. Finding the least
 # total weight under such constraints is a **linear program**, and a solver either answers
 # it or reports that no weights will do.
@@ -277,49 +293,59 @@ say(
 # %% [markdown]
 # Longer searches of this kind gave the examples with $p = 2$ and on a line, which we then
 # adjusted until they had few points and whole numbers.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Borrow a reason to share from fuzzy c-means"}
 # ## An objective for equal shares
 #
-# Let us keep what RCM is for: a point belongs to a *set* of clusters, in equal shares. But
-# now an objective will choose the set. The
-# [entropy form of fuzzy c-means](../cmeans/fuzzy-c-means.ipynb#the-entropy-form) already
-# has a reason to share, with a weight $\lambda$:
+# <span>Keep what RCM is for: a point belongs to a *set* of clusters, in equal shares. But
+# let an objective choose the set.</span>
+#
+# <span>The [entropy form of fuzzy c-means](../cmeans/fuzzy-c-means.ipynb#the-entropy-form) already
+# rewards shared memberships $u_{ci}$, with a weight $\lambda$:</span>
 #
 # $$
 # J = \sum_i \sum_c u_{ci}\, \bigl(d_{ci}^2 + \lambda \ln u_{ci}\bigr) .
 # $$
-#
-# Allow only the memberships that RCM can give. Point $i$ picks a set $S_i$ of $k_i$
-# clusters, and has $u_{ci} = 1/k_i$ in those and 0 in the others. Then
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Allow only equal shares"}
+# Allow only the memberships that RCM can give. <span>Point $i$ picks a set $S_i$ of $k_i$
+# clusters, and has $u_{ci} = 1/k_i$ in those and 0 in the others. Then</span>
 #
 # $$
 # J = \sum_i \Bigl( \underbrace{\frac{1}{k_i} \sum_{c \in S_i} d_{ci}^2}_{\text{mean error}}
 # - \underbrace{\lambda \ln k_i}_{\text{reward}} \Bigr) .
 # $$
 #
-# We call this **equal-share c-means**. As in k-means, we lower $J$ by
+# <span>We call this **equal-share c-means**.</span> As in k-means, we lower $J$ by
 # [block coordinate descent](../cmeans/kmeans.ipynb#lloyds-algorithm), one block of variables at a time.
-#
-# **Fix the sets.** The reward has no prototype in it, so by the
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Fix the sets, choose the prototypes"}
+# **Fix the sets.** <span>The reward has no prototype in it, so by the
 # [mean identity](../cmeans/kmeans.ipynb#the-mean-identity) each prototype moves to the mean
-# weighted by $u_{ci}$. That is exactly the talk's update.
-#
-# **Fix the prototypes.** Each point chooses alone, among $2^C - 1$ sets. But all the sets
+# weighted by $u_{ci}$. That is exactly RCM's update with shared points.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Fix the prototypes, choose the sets"}
+# **Fix the prototypes.** Each point chooses alone, among $2^C - 1$ sets. <span>All the sets
 # of one size earn the same reward, so the best set of size $k$ holds the $k$ nearest
-# prototypes. Sort the distances, $d_{(1)} \le d_{(2)} \le \dots$, and only $C$ costs are
-# left to compare:
+# prototypes.</span>
+#
+# <span>Sort the distances, $d_{(1)} \le d_{(2)} \le \dots$, and only $C$ costs are
+# left to compare:</span>
 #
 # $$
 # \text{cost}(k) = \frac{d_{(1)}^2 + \dots + d_{(k)}^2}{k} - \lambda \ln k .
 # $$
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Every run stops"}
+# <span>Neither update can raise $J$, and $J$ falls whenever a prototype moves.</span>
 #
-# Neither update can raise $J$, and $J$ falls whenever a prototype moves. There are finitely
-# many choices of sets, so the [argument for k-means](../cmeans/kmeans.ipynb#lloyds-algorithm)
-# shows that every run stops.
-#
+# <span>There are finitely many choices of sets, so the
+# [argument for k-means](../cmeans/kmeans.ipynb#lloyds-algorithm) shows that every run stops.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "With two clusters it is ExRCM at p = 2"}
 # ### With two clusters it is ExRCM
 #
-# A point prefers two clusters to one if $\text{cost}(2) \le \text{cost}(1)$, that is, if
+# <span>A point prefers two clusters to one if $\text{cost}(2) \le \text{cost}(1)$, that is, if</span>
 #
 # $$
 # \begin{aligned}
@@ -328,14 +354,14 @@ say(
 # \end{aligned}
 # $$
 #
-# This is ExRCM's test at $p = 2$, with $\beta^2 = 2 \lambda \ln 2$. So from here on we set
+# <span>This is ExRCM's test at $p = 2$, with $\beta^2 = 2 \lambda \ln 2$.</span> So from here on we set
 # $\lambda = \beta^2 / (2 \ln 2)$, and give both methods the same slack. With two clusters,
 # they can then differ only at a tie, where a point's two choices cost the same.
 #
 # ## From scratch
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "Each point's best set, in NumPy"}
 def best_sets(squared, beta):
     """Return the upper memberships that minimise J, and each point's part of J."""
     lam, k = beta**2 / (2 * np.log(2)), np.arange(1, squared.shape[1] + 1)
@@ -350,7 +376,7 @@ def best_sets(squared, beta):
 # [`CMeans`](../cmeans/your-own-method.ipynb#from-an-objective-to-a-class) can supply all the rest.
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "A base class supplies the rest"}
 class EqualShareCMeans(CMeans):
     beta: float = 1.0
 
@@ -404,7 +430,7 @@ claim(
 # The lab runs both methods on those eleven points, from the same start. Press **Play**.
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Try it: the rule beside the objective"}
 def picture(title, X, b, upper):
     panel = sketch.plane(title)
     for c, members in enumerate(upper.T):
@@ -446,6 +472,7 @@ lab(
     start=Handles("start", eleven_start),
     beta=Dial("slack β", 30.0, np.arange(0, 82, 2)),
     extent=(-35, 105, -8, 130),
+    question="with a much wider slack β, will the objective stop at a higher J or a lower one?",
     challenge="Turn the slack a little, and the cycle is gone. The two methods then tend to "
     "agree. Put a ring on each group, and find a slack at which both stop, but with different clusters.",
     caption="Both runs start at the rings. A line joins each point to every cluster that it may be in. On the left, "
@@ -458,7 +485,7 @@ lab(
 # ExRCM tests each prototype against the nearest alone, whereas the objective weighs the
 # whole set. So they can differ only where a third prototype is near.
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "They differ only where a third prototype is near"}
 fixed = np.array([[-1, 0.55], [1, 0.65], [0.05, -0.85]])
 places = np.stack(np.meshgrid(*[np.linspace(-1.4, 1.4, 400)] * 2), axis=-1)
 flat = places.reshape(-1, 2)
@@ -474,8 +501,8 @@ for ax, upper in zip(axes, uppers):
     plot.prototypes(fixed, ax=ax)
 show(
     fig,
-    "Three fixed prototypes, with β = 1.1. A place is in one cluster (white), two (light) "
-    "or three (dark). The strips are the same, and only their junction differs.",
+    "Three fixed prototypes, with β = 1.1. <span>A place is in one cluster (white), two (light) "
+    "or three (dark).</span> The strips are the same, and only their junction differs.",
 )
 
 # %% [markdown]
@@ -535,20 +562,24 @@ for width in widths:
     )
 say(f"ExRCM cycled in {reasons.count('cycle')} of these {len(reasons)} runs.")
 
-# %% [markdown]
-# While the boundary is thin, few points are near three prototypes, and the two methods give
-# nearly the same clusters. So the objective does not promise better ones. What it adds is a
-# guarantee that the run stops, and a number by which to rank restarts. With a slack so wide
-# that prototypes merge, a small difference can grow, and the two runs may end far apart.
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "What the objective adds, and what it does not"}
+# <span>While the boundary is thin, few points are near three prototypes, and the two methods give
+# nearly the same clusters.</span> So the objective does not promise better ones.
 #
+# <span>What the objective adds is a
+# guarantee that the run stops, and a number by which to rank restarts.</span> With a slack so wide
+# that prototypes merge, a small difference can grow, and the two runs may end far apart.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: many clusters widen the boundary"}
 # ## Where it fails
 #
 # ### Many clusters widen the boundary
 #
-# The reward $\lambda \ln k$ has no limit. Suppose that a point's squared distance from every
-# other prototype exceeds that from its nearest by the same amount, $g$, as is nearly so in
-# many dimensions. ExRCM calls the point certain once $g > \beta^2$. But joining all $C$
-# clusters adds only $g\,(C - 1)/C$ to its mean error, so the objective shares it until
+# The reward $\lambda \ln k$ has no limit. <span>Suppose that a point's squared distance from every
+# other prototype exceeds that from its nearest by $g$.</span> That is nearly so in
+# many dimensions. Joining all $C$ clusters then adds only $g\,(C - 1)/C$ to its mean error.
+#
+# <span>ExRCM calls the point certain once $g > \beta^2$, but the objective shares it until</span>
 #
 # $$
 # g > \frac{C}{C - 1} \cdot \frac{\ln C}{2 \ln 2}\; \beta^2 .
@@ -563,12 +594,12 @@ for C in (2, 3, 10, 100):
     rows.append([C, f"{limit:.2f}"])
 table(["$C$", r"Shared until $g / \beta^2$ is"], rows)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: J can't choose the slack"}
 # ### $J$ can't choose the slack
 #
-# A larger $\beta$ raises every shared point's reward, so $J$ keeps falling as $\beta$ grows, even
+# <span>A larger $\beta$ raises every shared point's reward, so $J$ keeps falling as $\beta$ grows, even
 # after every point is in every cluster and the prototypes have merged. Compare values of $J$
-# only at one slack.
+# only at one slack.</span>
 #
 # Last, this objective matches ExRCM only at $p = 2$. We know of none that draws the curved
 # borders of Lingras's rule.
@@ -732,14 +763,14 @@ say(
 # *So there is no cycle.* Take its least midpoint, $m$. Some $m' \ge m$ leads to it, so
 # $f(m) \le f(m') = m$. As $m$ is the least, $f(m) = m$, and the run has stopped.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - RCM can cycle even at $\alpha = 1$, so no objective falls at every step. Such cycles are
+# - <span>RCM can cycle even at $\alpha = 1$, so no objective falls at every step.</span> Such cycles are
 #   rare, but a linear program can build them.
-# - Restrict the entropy form of FCM to equal shares. A point then takes the $k$ nearest
-#   prototypes that minimise their mean $d^2$ less $\lambda \ln k$, and every run stops.
-# - With two clusters that is ExRCM at $p = 2$. With more, the two differ where three
+# - <span>Restrict the entropy form of FCM to equal shares.</span> <span>A point then takes the $k$ nearest
+#   prototypes that minimise their mean $d^2$ less $\lambda \ln k$, and every run stops.</span>
+# - <span>With two clusters that is ExRCM at $p = 2$.</span> With more, the two differ where three
 #   prototypes are near, and so more often as the slack grows.
 #
 # **Sources.** The rules are credited in [rough c-means](rough-c-means.ipynb). Equal shares are

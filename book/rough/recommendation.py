@@ -1,12 +1,12 @@
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # Recommendation
 #
 # People with similar tastes like similar things, so a film site can offer each user what
 # similar users like. This is **collaborative filtering**, and one way to do it is to
-# cluster the users. But a person can enjoy both westerns and musicals, and while k-means
-# must put that person in one cluster, a rough method can put them in both.
+# cluster the users. <span>A person can enjoy both westerns and musicals. While k-means
+# must put that person in one cluster, a rough method can put them in both.</span>
 #
-# Does that give better recommendations? In this chapter you will
+# <span>Does that give better recommendations?</span> In this chapter you will
 #
 # - turn clusters into recommendations, on a small table that you can edit;
 # - measure a list of recommendations, and tune a method without fooling yourself;
@@ -80,7 +80,7 @@ picks = [small.favourites(i) for i in range(len(X))]
 plain_means = upper.T @ X / upper.sum(axis=0)[:, None]
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "A user in two clusters gets an offer from each"}
 fig, (ax,) = plot.panels("Seven users rate six items", height=4.2)
 for i, j in np.ndindex(X.shape):
     text = f"{X[i, j]:.0f}" if X[i, j] else "–"
@@ -102,28 +102,29 @@ ax.tick_params(length=0, labeltop=True, labelbottom=False)
 ax.spines[:].set_visible(False)
 show(
     fig,
-    "A dash means not rated. The circle and the square mark the members of the two "
-    "clusters. Each cluster offers a member its best item among those that the member "
-    "has not rated, and these offers are ringed.",
+    "A dash means not rated. <span>The circle and the square mark the members of the two "
+    "clusters.</span> Each cluster offers a member its best item among those that the member "
+    "has not rated. <span>The offers are ringed.</span>",
     talk="A table of ratings, two overlapping clusters, and the items they recommend",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A user is a point, so cluster the users"}
 # ## From clusters to recommendations
 #
-# There are $n$ users and $d$ items. User $i$ is a point $x_i$, whose entry $x_{ij}$ is
-# their rating of item $j$, or 0 if there is none. We number the seven users from 1, as
+# There are $n$ users and $d$ items. <span>User $i$ is a point $x_i$, whose entry $x_{ij}$ is
+# their rating of item $j$, or 0 if there is none.</span> We number the seven users from 1, as
 # the talk does, so user 4 is row 3 in code.
 #
-# **Cluster the users.** Any method will do, if it gives memberships $u_{ci}$ that sum
-# to 1 for each user. Here we use [rough c-means](rough-c-means.ipynb) (RCM) with a
+# **Cluster the users.** <span>Any method will do, if it gives memberships $u_{ci}$ that sum
+# to 1 for each user.</span> Here we use [rough c-means](rough-c-means.ipynb) (RCM) with a
 # slack $\beta$, and $u_{ci}$ is its
-# [normalised membership](rough-c-means.ipynb#two-ways-to-move-the-prototypes): a user in
-# two clusters counts ½ in each.
-#
-# **Find each cluster's taste.** Which single row of ratings stands best for a cluster?
+# [normalised membership](rough-c-means.ipynb#two-ways-to-move-the-prototypes). <span>In rough c-means, a user in
+# two clusters counts ½ in each.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A cluster's taste is its mean row of ratings"}
+# **Find each cluster's taste.** <span>Which single row of ratings stands best for a cluster?
 # By the [mean identity](../cmeans/kmeans.ipynb#the-mean-identity), it is the weighted
-# mean of its members' rows, which we call the **taste** $t_c$:
+# mean of its members' rows, which we call the **taste** $t_c$:</span>
 #
 # $$
 # t_{cj} = \frac{\sum_i u_{ci}\, x_{ij}}{\sum_i u_{ci}} .
@@ -131,9 +132,10 @@ show(
 #
 # On this table the taste is just the prototype $b_c$. It gets its own name because we
 # will later cluster rescaled rows, but still average the original ratings.
-#
-# The zeros count, and that is useful. Let $n_{cj}$ be the sum of $u_{ci}$ over the
-# users who rated item $j$, and multiply and divide by it:
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The zeros count, and that is useful"}
+# The zeros count, and that is useful. <span>Let $n_{cj}$ be the sum of $u_{ci}$ over the
+# users who rated item $j$, and multiply and divide by it:</span>
 #
 # $$
 # t_{cj} =
@@ -141,20 +143,21 @@ show(
 # \underbrace{\frac{\sum_i u_{ci}\, x_{ij}}{n_{cj}}}_{\text{their mean rating}} .
 # $$
 #
-# So one enthusiast is not enough: an item scores well only if many members chose it
-# *and* they liked it.
+# So one enthusiast is not enough. <span>An item scores well only if many members chose it
+# *and* they liked it.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Offer a favourite from each cluster, or blend them"}
+# **Recommend.** The talk takes one item from each of the user's clusters. <span>A cluster's
+# **favourite** for a user is the unrated item with the highest $t_{cj}$.</span>
 #
-# **Recommend.** The talk takes one item from each of the user's clusters: the unrated
-# item with the highest $t_{cj}$. We call these the user's **favourites**.
-#
-# A real site needs a ranked list, so it needs one score for each item. We average the
-# tastes of the user's clusters, weighted by the memberships, and call that the **blend**:
+# A real site needs a ranked list, so it needs one score for each item. <span>The **blend** is the
+# average of the tastes of the user's clusters, weighted by the memberships:</span>
 #
 # $$
 # s_{ij} = \sum_c u_{ci}\, t_{cj} .
 # $$
 #
-# Rank the unrated items by $s_{ij}$. For a user with one cluster, the first on the list
+# <span>Rank the unrated items by $s_{ij}$.</span> For a user with one cluster, the first on the list
 # is the favourite.
 #
 # ## From scratch
@@ -163,7 +166,7 @@ show(
 # cluster the users and to recommend.
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "Tastes and rough memberships, in NumPy"}
 def tastes(X, u):
     """Return each cluster's weighted mean row. u[i, c] is i's membership in c."""
     return (u.T @ X) / u.sum(axis=0).clip(1e-12)[:, None]
@@ -182,6 +185,7 @@ def rough_memberships(X, b, beta):
     return u
 
 
+# %% slideshow={"slide_type": "slide", "headline": "Two ways to recommend, in NumPy"}
 def favourites(X, u, i):
     """Return the best unrated item (the first, in a tie) of each of i's clusters."""
     unrated = np.flatnonzero(X[i] == 0)
@@ -194,6 +198,7 @@ def blend(X, u):
     return u @ tastes(X, u)
 
 
+# %%
 u = rough_memberships(X, start, beta)
 np.testing.assert_allclose(small.membership_, u)
 np.testing.assert_allclose(small.tastes_, tastes(X, u))
@@ -211,7 +216,7 @@ say("The library gives the same memberships, tastes, favourites and ranked lists
 # other people are offered.
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Change the ratings, and the overlap"}
 def view(X, beta, original):
     start = np.array([X[:3].mean(axis=0), X[4:].mean(axis=0)])
     u = rough_memberships(X, start, beta)
@@ -244,18 +249,19 @@ lab(
     ),
     beta=Dial("slack β", beta, np.arange(0, 4.1, 0.25)),
     original=X,
+    question="at the largest slack, everyone is in both clusters. Does user 4 then get more items, or fewer?",
     challenge="Get item D offered to user 4, by changing just one rating of another user.",
     caption="In the first table a cell is shaded by the user's membership, and holds the "
     "item that the cluster offers them. That is the item with the highest taste, in the "
     "second table, among those that they have not rated.",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "The small table owes much to its start"}
 # ## When user 4 gets two items
 #
 # User 4 is in both clusters when their gap, the distance to the farther prototype less that
-# to the nearer, is at most $\beta$. But the prototypes depend on the start, and ours was a
-# generous one, made from the very groups that we hoped to find. So we also try every
+# to the nearer, is at most $\beta$. <span>The prototypes depend on the start, and ours was a
+# generous one, made from the very groups that we hoped to find.</span> So we also try every
 # start on a pair of users, which needs no such knowledge.
 
 # %%
@@ -266,16 +272,17 @@ for pair in pairs:
     members = {tuple(np.flatnonzero(cluster)) for cluster in ends.T}
     successes += members == {(0, 1, 2, 3), (3, 4, 5, 6)}  # users 1 to 4, and 4 to 7
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "fragment"}
 letters = [" and ".join("ABCDEF"[j] for j in items) for items in picks]
 claim(
     "With two overlapping clusters on the table of 7 users and 6 items, user 4 belongs "
     "to both and is recommended two items.",
     f"Rough c-means at $\\beta$ = {beta:g} puts user 4 in {upper[3].sum()} of the 2 clusters "
     f"and recommends {letters[3]}, if it starts from the means of users 1 to 3 and "
-    "5 to 7, which are the groups that it should find. Of the "
-    f"{len(pairs)} starts on two users, {successes} end with the talk's clusters. The table "
-    "illustrates the idea, and the talk does not say that a run produced it.",
+    "5 to 7, which are the groups that it should find. <span>Of the "
+    f"{len(pairs)} starts on two users, {successes} end with users 1 to 4 and 4 to 7 as "
+    "the clusters.</span> The table illustrates the idea, and the talk does not say that a "
+    "run produced it.",
     computed=[*letters, str(np.flatnonzero(upper.all(axis=1)) + 1), successes],
     expected=["C", "B", "A", "C and F", "F", "E", "D", "[4]", 0],
     verdict="holds with a qualification",
@@ -305,18 +312,18 @@ claim(
     kind="definition",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Does overlap really help?
 #
-# Seven users can show the mechanism, but not that it works. For that we need real
-# ratings, some of which we hide and then try to find again.
+# <span>Seven users can show the mechanism, but not that it works. For that we need real
+# ratings, some of which we hide and then try to find again.</span>
 #
-# We use MovieLens, from the GroupLens Research Group at the University of Minnesota.
+# <span>We use MovieLens, from the GroupLens Research Group at the University of Minnesota.</span>
 # **These data are not under the book's MIT licence.** They are for research use, and
 # commercial use needs GroupLens's permission. The full terms ship beside the data, in
 # `book/data/movielens.md`.
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 path = data_file("movielens.csv.xz")
 checksum = "6cada424d0527ea7e00ec85ed8e2979ecf923747ff1de1f689a500e062e984bd"
 if hashlib.sha256(path.read_bytes()).hexdigest() != checksum:
@@ -326,15 +333,15 @@ user_ids, film_ids, stars = np.loadtxt(path, delimiter=",", skiprows=1).T
 user = np.unique(user_ids, return_inverse=True)[1]
 film = np.unique(film_ids, return_inverse=True)[1]
 n, d = user.max() + 1, film.max() + 1
-say(f"There are {len(stars):,} ratings of {d:,} films by {n} users.")
+say(f"<span>There are {len(stars):,} ratings of {d:,} films by {n} users.</span>")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "nDCG scores a list: early hits earn more"}
 # ### One number for a list
 #
-# Each user gets ten films. A film is a **hit** if it is among the user's hidden ratings
-# and they liked it. A hit near the top matters more, so a hit in place $k$ earns
-# $1/\log_2(k + 1)$. Let $g_k$ be 1 if place $k$ is a hit and 0 if not. A user with $H$
-# hidden likes can have at most $\min(H, 10)$ hits, so divide by what those would earn:
+# Each user gets ten films. <span>A **hit** is a film that the user liked, in a rating
+# that we hid.</span> A hit near the top matters more, so a hit in place $k$ earns
+# $1/\log_2(k + 1)$. <span>Let $g_k$ be 1 if place $k$ is a hit and 0 if not. Divide by the most
+# that a user with $H$ hidden likes could earn, from $\min(H, 10)$ hits:</span>
 #
 # $$
 # \text{nDCG@10} =
@@ -366,15 +373,15 @@ def top_ten(scores, train):
     return np.take_along_axis(ten, best_first, axis=1)
 
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Tune on one part, test on the others
 #
-# If we try many settings and report the best score, part of that score is luck, so the
+# <span>If we try many settings and report the best score, part of that score is luck.</span> So the
 # ratings that choose the settings must not be the ones that judge them.
 #
-# Deal the ratings at random into equal **folds**. A **split** hides one fold and trains
-# on the rest. Fold 0 is for **validation**: it chooses the settings. Each other fold is
-# a **test**, scored once with those settings, as in **cross-validation**.
+# <span>Deal the ratings at random into equal **folds**.</span> A **split** hides one fold and trains
+# on the rest. <span>Fold 0 is for **validation**: it chooses the settings. Each other fold is
+# a **test**, scored once with those settings.</span> The idea is that of **cross-validation**.
 
 # %%
 fold = np.random.default_rng(seed).permutation(len(stars)) % (n_splits + 1)
@@ -390,10 +397,10 @@ def split(k):
 
 train, likes = split(0)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### First, give the rows one length
 #
-# Expand the squared distance between two users:
+# <span>Expand the squared distance between two users:</span>
 #
 # $$
 # \begin{aligned}
@@ -403,8 +410,8 @@ train, likes = split(0)
 # \end{aligned}
 # $$
 #
-# Two users share few films, so the first part swamps the second, and clusters sort
-# users by how busy they are. The cure is to scale every row to the same length $L$. With
+# <span>Two users share few films, so the first part swamps the second.</span> Clusters then sort
+# users by how busy they are. <span>The cure is to scale every row to the same length $L$.</span> With
 # $\theta$ the angle between the two rows, the squared distance becomes
 # $2L^2(1 - \cos\theta)$, which depends only on their **cosine similarity**, $\cos\theta$.
 #
@@ -426,7 +433,7 @@ def validate(u):
 both = {"Rows as given": unscaled, "Rows of one length": crisp[10]}
 both_scores = [validate(model.membership_) for model in both.values()]
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Unscaled, clusters sort users by how much they rate"}
 rated = np.diff(train.indptr)
 fig, axes = plot.panels(
     *(f"{name}\nnDCG@10 = {score:.3f}" for name, score in zip(both, both_scores)),
@@ -443,23 +450,24 @@ for ax, model in zip(axes, both.values()):
 axes[0].set_ylabel("films rated")
 show(
     fig,
-    "Each mark is a user, in one of ten k-means clusters. Left: the light users are "
+    "<span>Each mark is a user, in one of ten k-means clusters.</span> Left: the light users are "
     "lumped together, and the busiest have clusters almost to themselves. Right: after "
     "scaling, the users are shared out more evenly. The scores are on the validation fold.",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Four ways to share a user
 #
-# We try three rough methods, each started from the k-means prototypes: RCM with
-# [Peters's rule](rough-c-means.ipynb#four-thresholds), and [RMCM and RMCM2](rmcm2.ipynb).
+# <span>We try three rough methods: RCM, [RMCM and RMCM2](rmcm2.ipynb).</span> Each starts from the
+# k-means prototypes, and RCM uses [Peters's rule](rough-c-means.ipynb#four-thresholds).
 # A larger ratio $\alpha$ gives the first more overlap, and a larger radius $\delta$ the
 # others. The ratios are close to 1 because, in hundreds of dimensions, a user is almost
 # equally far from every prototype.
 #
-# If these beat k-means, is that because they are rough, or only because they blend? To
-# find out, we add a rival that leaves the k-means prototypes where they are, and shares
-# each user among them by the **softmax** of FCM's
+# <span>If they beat k-means, is that because they are rough, or only because they blend?</span>
+#
+# <span>To find out, we add a rival that shares each user among the k-means prototypes by a
+# **softmax**.</span> The prototypes stay where they are, and the degrees are those of FCM's
 # [entropy form](../cmeans/fuzzy-c-means.ipynb#the-entropy-form), in which $u_{ci}$ is
 # proportional to $\exp(-\|x_i - b_c\|^2 / \lambda)$.
 #
@@ -504,15 +512,15 @@ for name, tries in settings.items():
     winner = validation[name].argmax()
     chosen[name], best[name] = tries[winner], fits[winner]
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Two baselines without clusters
 #
-# A score means little alone. **Popularity** offers everyone the films with the most
-# ratings, so a method that can't beat it has gained nothing by knowing the user.
+# A score means little alone. <span>**Popularity** offers everyone the films with the most
+# ratings.</span> A method that can't beat it has gained nothing by knowing the user.
 #
-# The **truncated singular value decomposition** (SVD) is a standard rival. Scale the
-# rows to one length, find the few directions that hold most of their sum of squares, and
-# project each user's row on them, which fills the zeros with scores. The number of
+# <span>The **truncated singular value decomposition** (SVD) projects each user's row on a few
+# directions, which fills the zeros with scores.</span> It is a standard rival. We scale the rows to
+# one length, and take the directions that hold most of their sum of squares. The number of
 # directions, the **rank**, gets nine tries on the same validation fold.
 
 
@@ -557,7 +565,7 @@ def run_tests(k):
 results = [run_tests(k) for k in range(1, n_splits + 1)]
 tests = {name: np.array([result[name] for result in results]) for name in results[0]}
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "The test scores, after nine tries at the settings"}
 words = {"Popularity": "", "SVD": f"rank {rank}"}
 for name, (C, overlap) in chosen.items():
     symbol = {"Softmax": "λ", "RCM": "α"}.get(name, "δ")
@@ -582,14 +590,14 @@ differences = {
 }
 result = compare(differences)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Does a rough method beat the simple rivals?"}
 fig, axes = plot.panels(*(f"Minus {r}" for r in rivals), share=True, height=2)
 for ax, rival in zip(axes, rivals):
     forest(result.loc[rival], ax).set_xlabel("nDCG@10")
 show(
     fig,
-    "Mean paired differences, with uncorrected 95% intervals. Right of the line, the rough "
-    "method did better. A filled mark is significant after Holm's correction for all nine.",
+    "Mean paired differences, with uncorrected 95% intervals. <span>Right of the line, the rough "
+    "method did better. A filled mark is significant after Holm's correction for all nine.</span>",
 )
 wins = {rival: (result.loc[rival, "sign"] > 0).sum() for rival in rivals}
 gains = ", ".join(f"{k} {gain}" for k, gain in worded(result.loc["k-means"]).items())
@@ -611,7 +619,7 @@ claim(
 )
 if not wins["Softmax"]:
     say(
-        "So we have no evidence that a rough method shares users better than a softmax does. "
+        "<span>We have no evidence that a rough method shares users better than a softmax does.</span> "
         "What it still offers is a short list of each user's clusters."
     )
 
@@ -621,21 +629,24 @@ if not wins["Softmax"]:
 # which tends to make intervals too narrow and $p$-values too small. And a random split
 # lets a method learn from ratings made *after* the hidden ones, which a real site never
 # can.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: popularity bias"}
 # ## Where it fails
 #
-# **Popularity bias.** A taste is a mean over many users, so only widely rated films reach
-# the top of it, and most films are never offered to anyone.
+# **Popularity bias.** <span>A taste is a mean over many users, so only widely rated films reach
+# the top of it, and most films are never offered to anyone.</span>
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 offered = np.unique(top_ten(blend(train, best["RCM"]), train))
-say(f"All of RCM's lists together hold only {len(offered)} of the {d:,} films.")
+say(
+    f"<span>All of RCM's lists together hold only {len(offered)} of the {d:,} films.</span>"
+)
 
-# %% [markdown]
-# **Cold start.** A new film, which nobody has rated, scores 0 in every taste. A new user
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: the zeros"}
+# <span>**Cold start.** A new film, which nobody has rated, scores 0 in every taste.</span> A new user
 # has no ratings to cluster by, so the library offers them the most popular films.
 #
-# **Unrated is not disliked.** We count a missing rating as 0, below the worst real one.
+# <span>**Unrated is not disliked.** We count a missing rating as 0, below the worst real one.</span>
 # That suits the question "what will this user watch and like?", but it makes $s_{ij}$
 # useless as a forecast of their stars.
 #
@@ -768,15 +779,15 @@ for name in overlaps:
     rows.append([name, f"{validation[name].max():.3f}", f"{ndcg(highest, likes):.3f}"])
 table(["Method", "Blend", "Highest taste"], rows)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - A cluster's taste is its mean row of ratings. A user in several clusters gets a
+# - <span>A cluster's taste is its mean row of ratings.</span> A user in several clusters gets a
 #   favourite from each, or a list ranked by the blend of their tastes.
-# - Scale the rows to one length first, or the clusters will be about how much people rate.
+# - <span>Scale the rows to one length first, or the clusters will be about how much people rate.</span>
 # - Give every method the same number of tries on one fold, and compare them split by
-#   split on others. Include the simplest rival that could explain a gain, and allow for the
-#   number of comparisons.
+#   split on others. <span>Include the simplest rival that could explain a gain, and allow for the
+#   number of comparisons.</span>
 #
 # So far a shared point has told us about that point. In the
 # [next chapter](prototype-graph.ipynb), shared points tell us how the clusters connect.

@@ -1,9 +1,9 @@
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # From rules to an objective: RMCM2
 #
-# [Rough sets](rough-sets.ipynb) grade a clustering that is already there. Can the
+# <span>[Rough sets](rough-sets.ipynb) grade a clustering that is already there. Can the
 # neighbours' vote also steer the prototypes? And can we keep what k-means had: one
-# number that no update raises?
+# number that no update raises?</span>
 #
 # In this chapter you will
 #
@@ -72,7 +72,7 @@ with quoting_warnings():
     rmcm = RoughMembershipCMeans(**options).fit(X)
     rmcm2 = RoughMembershipCMeans2(**options).fit(X)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Two uses of the neighbours' vote"}
 fig, (left, right) = plot.panels("RSCM: regions", "RMCM: weights", share=True)
 plot.rough(X, rscm.upper_, rscm.cluster_centers_, ax=left)
 plot.memberships(X, rmcm.membership_, rmcm.cluster_centers_, ax=right)
@@ -81,30 +81,31 @@ for points in (*left.collections[:2], *right.collections[:2]):
     points.set_sizes([30])
 show(
     fig,
-    "Two uses of the neighbours' vote, in the middle of the data. Left: a point is certain, or it is a white "
-    "diamond in the boundary. Right: a point is paler the more its neighbours disagree.",
+    "Two uses of the neighbours' vote, in the middle of the data. <span>Left: a point is certain, or it is a white "
+    "diamond in the boundary. Right: a point is paler the more its neighbours disagree.</span>",
     talk="RSCM and RMCM on two overlapping groups",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Rough membership is the neighbours' vote"}
 # ## Two rules
 #
-# Recall that point $j$ has one crisp label, and that $u_{cj}$ is 1 if that label is $c$.
-# The neighbourhood of point $i$ holds the points within a radius $\delta$, itself
-# included. They get equal weights $P_{ij}$ that sum to 1, while every other point gets 0,
-# and the average of their $u_{cj}$ is the
-# [rough membership](rough-sets.ipynb#rough-membership):
+# Recall that each point has one crisp label. <span>Let $u_{cj}$ be 1 if point $j$ has label $c$.</span>
+#
+# <span>The neighbours of point $i$, within a radius $\delta$, get equal weights $P_{ij}$ that sum to 1.</span>
+# They include $i$ itself, and every other point gets 0.
+# <span>The average of their $u_{cj}$ is the [rough membership](rough-sets.ipynb#rough-membership):</span>
 #
 # $$
 # \mu_{ci} = \sum_j P_{ij}\, u_{cj} .
 # $$
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "First rule, RSCM: mix the means of three regions"}
+# <span>Both rules **label each point by its nearest prototype**.</span> They then compute
+# $\mu$, and differ only in how the prototypes follow.
 #
-# Both rules **label each point by its nearest prototype**, as k-means does, and compute
-# $\mu$. They differ in how the prototypes follow.
-#
-# **Rough set c-means (RSCM)** takes the means of three regions: the lower approximation
+# <span>**Rough set c-means (RSCM)** takes the means of the lower approximation
 # ($\mu_{ci} = 1$), the upper ($\mu_{ci} > 0$) and the boundary ($0 < \mu_{ci} < 1$). It
-# mixes them with three weights that sum to 1:
+# mixes them with three weights that sum to 1:</span>
 #
 # $$
 # \begin{aligned}
@@ -118,9 +119,10 @@ show(
 # weights are ours to choose, and here we take 0.7, 0 and 0.3. As in RCM's
 # [classic update](rough-c-means.ipynb#two-ways-to-move-the-prototypes), they ignore how many
 # points a region holds, so a handful of boundary points can pull a prototype far.
-#
-# **Rough membership c-means (RMCM)** needs no such weights, since each point counts by its
-# membership:
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Second rule, RMCM: weight by the vote"}
+# <span>**Rough membership c-means (RMCM)** has no weights to choose, since each point counts by its
+# membership:</span>
 #
 # $$
 # b_c = \frac{\sum_i \mu_{ci}\, x_i}{\sum_i \mu_{ci}} .
@@ -153,32 +155,36 @@ claim(
     kind="definition",
 )
 
-# %% [markdown]
-# Both are sensible recipes, but neither comes with a promise to stop, or with a way to say
-# which of two results is better. For that we need an objective.
-#
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Two rules, and no promise"}
+# <span>Both rules are sensible, but neither comes with a promise to stop, or with a way to say
+# which of two results is better.</span> <span>For that we need an objective.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Put the vote into the k-means objective"}
 # ## One objective
 #
-# Take the k-means objective, and put $\mu$ in place of $u$:
+# <span>Take the k-means objective, and put $\mu$ in place of $u$:</span>
 #
 # $$
 # J = \sum_i \sum_c \mu_{ci}\, \|x_i - b_c\|^2 .
 # $$
 #
-# We are not free to choose $\mu$, since the labels fix it, so the two blocks of variables
-# are the labels $u$ and the prototypes $b$. As in k-means, we use *block coordinate
+# <span>We are not free to choose $\mu$, since the labels fix it, so the two blocks of variables
+# are the labels $u$ and the prototypes $b$.</span> As in k-means, we use *block coordinate
 # descent*, and minimise $J$ over each block in turn.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Fix the labels, choose the prototypes
 #
-# Now $\mu$ is fixed, and $b_c$ appears only in $\sum_i \mu_{ci}\|x_i - b_c\|^2$. By the
-# [mean identity](../cmeans/kmeans.ipynb#the-mean-identity), that is least at the
-# $\mu$-weighted mean, so RMCM already moves its prototypes as $J$ asks.
+# <span>With $\mu$ fixed, $b_c$ appears only in $\sum_i \mu_{ci}\|x_i - b_c\|^2$.</span>
 #
+# <span>By the [mean identity](../cmeans/kmeans.ipynb#the-mean-identity), that is least at the
+# $\mu$-weighted mean, so RMCM already moves its prototypes as $J$ asks.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Fix the prototypes, choose the labels
 #
-# This looks harder, because one label changes the memberships of all its neighbours.
-# But write $\mu$ out, and bring the sum over $j$ to the front:
+# This looks harder. <span>One label changes the memberships of all its neighbours.
+# But write $\mu$ out, and bring the sum over $j$ to the front:</span>
 #
 # $$
 # \begin{aligned}
@@ -186,9 +192,10 @@ claim(
 # &= \sum_j \sum_c u_{cj} \underbrace{\sum_i P_{ij}\, \|x_i - b_c\|^2}_{q_{cj}} .
 # \end{aligned}
 # $$
-#
-# The **cost** $q_{cj}$ adds up the errors that $j$'s neighbours make if $j$ takes label
-# $c$, and it does not depend on any other point's label. So point $j$'s label appears only
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Each point can choose alone after all"}
+# <span>The **cost** $q_{cj}$ adds up the errors that $j$'s neighbours make if $j$ takes label
+# $c$.</span> It does not depend on any other point's label. So point $j$'s label appears only
 # in its own term, $\sum_c u_{cj}\, q_{cj}$, and each point can choose alone after all, by
 # picking its smallest cost:
 #
@@ -196,17 +203,20 @@ claim(
 # u_{cj} = 1 \quad \text{for} \quad c = \arg\min_k q_{kj} .
 # $$
 #
-# **Each point takes the label that is best for its neighbours.** Together with the
-# $\mu$-weighted mean, this is **RMCM2**. Because each update is the best for its block,
+# <span>**Each point takes the label that is best for its neighbours.** Together with the
+# $\mu$-weighted mean, this is **RMCM2**.</span> Because each update is the best for its block,
 # $J$ never rises, and the loop ends just as k-means does.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Mind the transpose
 #
-# In $\mu_{ci} = \sum_j P_{ij} u_{cj}$ the sum runs along a *row* of $P$, over the points
-# in $i$'s neighbourhood. In $q_{cj}$ it runs down a *column*, over the neighbourhoods that
-# hold $j$. So the code has `P @ u` but `P.T @ squared`.
+# <span>In $\mu_{ci} = \sum_j P_{ij} u_{cj}$ the sum runs along a *row* of $P$, over the points
+# in $i$'s neighbourhood.</span>
 #
-# The two differ because $P$ is not symmetric: a point $i$ with few neighbours gives each of
+# <span>In $q_{cj}$ it runs down a *column*, over the neighbourhoods that
+# hold $j$.</span> So the code has `P @ u` but `P.T @ squared`.
+#
+# <span>The two differ because $P$ is not symmetric.</span> A point $i$ with few neighbours gives each of
 # them a large weight, so $i$'s error counts for more in their costs.
 #
 # ## From scratch
@@ -215,7 +225,7 @@ claim(
 # is left to an exercise.
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "The weights and the two costs, in NumPy"}
 def squares(X, b):
     """Return a table whose [i, c] is ‖x_i − b_c‖². One feature at a time is fastest."""
     return sum((X[:, k] - b[:, [k]]) ** 2 for k in range(X.shape[1])).T
@@ -235,6 +245,7 @@ def neighbours_cost(P, squared):
     return P.T @ squared  # RMCM2: [j, c] is q_cj
 
 
+# %% slideshow={"slide_type": "slide", "headline": "One loop serves RMCM and RMCM2"}
 def descend(X, b, P, cost):
     """Run from the prototypes b. After each update, yield b, the labels, μ and J."""
     squared = squares(X, b)
@@ -271,7 +282,7 @@ np.testing.assert_allclose(rmcm2.objective_, J)
 # and the two costs between which it chooses.
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Watch it, one update at a time"}
 def view(X, start, delta, method):
     def neighbourhood(panel, j):
         panel.circle(X[j], delta).rings(X[j])
@@ -298,6 +309,7 @@ lab(
     start=Handles("start", start),
     delta=Dial("radius δ", delta, np.arange(0, 2.01, 0.1)),
     method=Choice("method", ["RMCM2", "RMCM"]),
+    question="with a much wider radius δ, will the run end at a lower J or a higher one?",
     challenge="Make an update raise $J$. Only one of the two methods will let you. Try the wide radii one by one, and then other starts.",
     caption="Diamonds are undecided, and the thin circle is one point's neighbourhood. The coloured rings are the starts.",
 )
@@ -336,20 +348,22 @@ slider(
     caption="A white diamond lies within δ of a point with the other label.",
     still=True,
 )
+
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "With RMCM2, no update raises J"}
 caption = "The end of the run. Neither kind of update has raised J."
 show(draw(last), caption, talk="A run of RMCM2 beside its objective")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A harder test: borders through dense regions"}
 # ## Where the rule goes uphill
 #
 # At the same prototypes, RMCM and RMCM2 can disagree only within $\delta$ of a border: if
 # all of $j$'s neighbours are nearest to $b_c$, then $q_{cj}$ is the smallest cost, term
 # by term. Since the border between our two groups has few points near it, we need a
-# harder test. We draw a cloud of 80 points from one normal distribution and cut it into
-# three clusters, so that every border runs through a dense region. We repeat that on many
-# clouds, and also try the tempting mistake of $P$ in place of its transpose.
+# harder test. <span>We cut a normal cloud of 80 points into
+# three clusters.</span> Every border then runs through a dense region. <span>We repeat that on many
+# clouds, and also try the tempting mistake of $P$ in place of its transpose.</span>
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 costs["P for Pᵀ"] = lambda P, squared: P @ squared
 clouds = np.random.default_rng(seed).normal(size=(n_clouds, 80, 2))
 
@@ -362,7 +376,7 @@ for name, cost in costs.items():
     rows.append([name, f"{sum(rose[name])} of {n_clouds}", f"{final:.2f}"])
 table(["Labels by", "Clouds in which an update raised $J$", "Mean final $J$"], rows)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "The nearest prototype can be a step uphill"}
 if any(rose["RMCM"]):
     Z = clouds[np.argmax(rose["RMCM"])]
     bs, labellings, _, Js = zip(*descend(Z, Z[:3], weights(Z, cloud_delta), own_cost))
@@ -373,11 +387,13 @@ if any(rose["RMCM"]):
     plot.rings(Z[labellings[k] != labellings[k + 1]], ax=ax)
     show(
         fig,
-        "The first cloud in which RMCM goes uphill. Each ringed point has just joined its "
-        f"nearest prototype, which suits the neighbours so badly that J rises by {changes[k]:.3g}.",
+        "The first cloud in which RMCM goes uphill. <span>Each ringed point has just joined its "
+        f"nearest prototype, which suits the neighbours so badly that J rises by {changes[k]:.3g}.</span>",
     )
 else:
     say("RMCM never raised $J$ here. To catch it, use many clouds and a radius near 1.")
+
+# %% tags=["hide-input"]
 claim(
     "Each update of RMCM2 minimises $J$, so $J$ never rises.",
     f"On two overlapping groups, $J$ fell to {rmcm2.objective_:.4f} and rose in {rises} "
@@ -412,15 +428,15 @@ claim(
     kind="theorem",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A wider radius draws the prototypes together"}
 # ## What $\delta$ does
 #
-# At $\delta = 0$ each point is its own only neighbour, so $\mu = u$, the cost is the
-# squared distance, and RMCM2 is k-means. As $\delta$ grows, each cluster takes a share of
+# <span>At $\delta = 0$, RMCM2 is k-means.</span> Each point is its own only neighbour, so $\mu = u$, and
+# the cost is the squared distance. As $\delta$ grows, each cluster takes a share of
 # the other's points, and the prototypes draw together. That is why the
 # [default](../reference/defaults.md#rough-neighbourhoods) radius is a small one.
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 radii = [0, 0.3, 0.6, 1, 2, 3]
 fits = [RoughMembershipCMeans2(2, delta=r, random_state=0).fit(X) for r in radii]
 crisp = KMeans(2, init=start, tol=0).fit(X)
@@ -432,15 +448,18 @@ for radius, fit in zip(radii, fits):
     rows.append([radius, f"{apart:.2f}", count, f"{fit.objective_:.2f}"])
 table([r"$\delta$", "Prototypes apart", "Undecided", "$J$"], rows)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: J cannot choose the radius"}
 # ## Where it fails
 #
 # ### $J$ cannot choose the radius
 #
-# Point $i$ adds to $J$ an average of its squared distances,
-# $\sum_c \mu_{ci}\|x_i - b_c\|^2$. An average is never below the smallest of its terms,
-# which is what the point adds in k-means, so the lowest $J$ is always at $\delta = 0$, with
-# no boundary at all. Use $J$ to compare runs at one radius, and never to compare radii.
+# <span>Point $i$ adds to $J$ an average of its squared distances,
+# $\sum_c \mu_{ci}\|x_i - b_c\|^2$.</span>
+#
+# <span>An average is never below its smallest term, so the lowest $J$ is always at $\delta = 0$.</span>
+# There each point adds just that term, as in k-means, and there is no boundary at all.
+#
+# <span>Use $J$ to compare runs at one radius, and never to compare radii.</span>
 #
 # ### It keeps the faults of k-means
 #
@@ -453,10 +472,13 @@ noise = np.random.default_rng(0).normal(size=(300, 2))
 bands = noise * [3, 0.25] + np.repeat([[0, -1], [0, 1]], 150, axis=0)
 banded = RoughMembershipCMeans2(2, delta=0.6, random_state=0).fit(bands)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Where it fails: it keeps the faults of k-means"}
 fig, (ax,) = plot.panels("RMCM2 on two long bands", height=1.7)
 plot.rough(bands, banded.upper_, banded.cluster_centers_, ax=ax)
-show(fig, "The bands lie much farther apart than the radius, yet RMCM2 cuts both.")
+show(
+    fig,
+    "<span>The bands lie much farther apart than the radius, yet RMCM2 cuts both.</span>",
+)
 
 # %% [markdown]
 # ## Exercises
@@ -636,15 +658,15 @@ np.testing.assert_allclose(b, rmcm2.cluster_centers_)
 np.testing.assert_allclose(scatter + distortion, rmcm2.objective_)
 say(f"The prototypes are RMCM2's, and $J$ = {scatter:.4f} + {distortion:.4f}.")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - RSCM and RMCM label by the nearest prototype, and let rough sets move the prototypes.
+# - <span>RSCM and RMCM label by the nearest prototype, and let rough sets move the prototypes.</span>
 #   They are rules, for which no objective is known.
-# - RMCM2 lowers $J = \sum_i \sum_c \mu_{ci}\|x_i - b_c\|^2$. Points **attach** by the
+# - <span>RMCM2 lowers $J = \sum_i \sum_c \mu_{ci}\|x_i - b_c\|^2$. Points **attach** by the
 #   cost $q$, which uses the transpose of $P$, and prototypes **follow**, to the
-#   $\mu$-weighted mean.
-# - It is weighted k-means on smoothed points, and has the same faults.
+#   $\mu$-weighted mean.</span>
+# - <span>It is weighted k-means on smoothed points, and has the same faults.</span>
 #
 # Next we put overlapping clusters to work, in [recommendation](recommendation.ipynb).
 #

@@ -1,9 +1,9 @@
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # Rough c-means
 #
-# [Fuzzy c-means](../cmeans/fuzzy-c-means.ipynb) tells you that a point has degree 0.62
+# <span>[Fuzzy c-means](../cmeans/fuzzy-c-means.ipynb) tells you that a point has degree 0.62
 # in a cluster. Is it in, or not? To act on the answer you would rather be told yes, no
-# or perhaps. In classification, the freedom to say "perhaps" is called a **reject option**.
+# or perhaps.</span> In classification, the freedom to say "perhaps" is called a **reject option**.
 #
 # **Rough c-means** (RCM) sorts the points that way. In this chapter you will
 #
@@ -61,50 +61,53 @@ fuzzy = FuzzyCMeans(2, m=2, init=start).fit(X)
 with quoting_warnings():
     rough = RoughCMeans(2, beta=beta, init=start, tol=0).fit(X)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Rough c-means: certainly in, or possibly in", "lecture": true}
 fig, axes = plot.panels("FCM: degrees", "RCM: certain or possible", share=True)
 plot.memberships(X, fuzzy.membership_, fuzzy.cluster_centers_, ax=axes[0])
 plot.rough(X, rough.upper_, rough.cluster_centers_, ax=axes[1])
 show(
     fig,
-    "Left: doubt fades in gradually. Right: a coloured point is certainly in its "
-    "cluster, and a white diamond is possibly in either.",
+    "Left: doubt fades in gradually. <span>Right: a coloured point is certainly in its "
+    "cluster, and a white diamond is possibly in either.</span>",
     talk="The degrees of FCM beside the boundary of RCM",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Describe each cluster by two sets"}
 # ## Certain and possible members
 #
 # [Rough set theory](rough-sets.ipynb#lower-and-upper-approximations) deals with a set whose
-# members we can't list exactly by enclosing it between two sets whose members we can:
+# members we can't list exactly by enclosing it between two sets whose members we can.
 #
-# - the **lower approximation** holds the points that are *certainly* in it;
-# - the **upper approximation** holds those that are *possibly* in it, the certain ones
-#   included.
+# - <span>The **lower approximation** holds the points that are *certainly* in it.</span>
+# - <span>The **upper approximation** holds those that are *possibly* in it, the certain ones
+#   included.</span>
 #
-# The points that are possible but not certain form the **boundary**, and we also call
-# them *undecided*.
-#
-# We have $n$ points $x_i$ and $C$ prototypes $b_c$, at distances
-# $d_{ci} = \|x_i - b_c\|$. Whereas k-means admits only the nearest prototype, at
-# $d_i^{\min} = \min_k d_{ki}$, RCM admits every prototype that is *nearly* as near,
-# within a **slack** $\beta \ge 0$:
+# <span>The points that are possible but not certain form the **boundary**, and we also call
+# them *undecided*.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Admit every prototype that is nearly the nearest", "lecture": true}
+# We have $n$ points and $C$ prototypes. <span>Point $x_i$ is at distance
+# $d_{ci} = \|x_i - b_c\|$ from prototype $b_c$.</span> k-means admits only the nearest prototype, at
+# $d_i^{\min} = \min_k d_{ki}$. <span>RCM admits every prototype that is *nearly* as near as the nearest,
+# within a **slack** $\beta \ge 0$:</span>
 #
 # $$
 # \overline u_{ci} = 1 \iff
 # d_{ci} \le \underbrace{d_i^{\min}}_{\text{nearest}} + \underbrace{\beta}_{\text{slack}} .
 # $$
 #
-# Otherwise $\overline u_{ci} = 0$. This **upper membership** says whether point $i$ is in
-# the upper approximation of cluster $c$. Because the nearest prototype always passes the
-# test, there are only two cases.
+# Otherwise $\overline u_{ci} = 0$. <span>The **upper membership** $\overline u_{ci}$ says whether point $i$ is
+# possibly in cluster $c$.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A point is either certain or undecided"}
+# Because the nearest prototype always passes the test, there are only two cases.
 #
-# - **One cluster passes.** The point has no other option, so it is in that cluster's
-#   lower approximation.
-# - **Several pass.** The point is in the boundary of each, and in no lower approximation.
+# - <span>**One cluster passes.** The point has no other option, so it is in that cluster's
+#   lower approximation.</span>
+# - <span>**Several pass.** The point is in the boundary of each, and in no lower approximation.</span>
 #
-# What decides is the point's **gap**, the distance to its second nearest prototype less
-# $d_i^{\min}$: the point is in a boundary if its gap is at most $\beta$.
+# <span>What decides is the point's **gap**, the distance to its second nearest prototype less
+# $d_i^{\min}$.</span> The point is in a boundary if its gap is at most $\beta$.
 
 
 # %%
@@ -118,7 +121,7 @@ gaps = second - nearest
 np.testing.assert_array_equal(gaps <= beta, rough.upper_.all(axis=1))
 say(f"The gap is at most {beta:g} for {(gaps <= beta).sum()} of the {len(X)} points.")
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "One star within reach: certain. Two: undecided", "lecture": true}
 central = np.flatnonzero(np.abs(X[:, 1]) < 0.8)
 examples = [central[abs(gaps[central] - g).argmin()] for g in (beta + 0.6, beta / 2)]
 cases = ["certain" if gaps[i] > beta else "in the boundary" for i in examples]
@@ -132,18 +135,19 @@ for ax, i in zip(axes, examples):
     plot.circle(X[i], nearest[i] + beta, ax)
 show(
     fig,
-    "The test, as the black point sees it. The solid circle reaches its nearest "
-    f"prototype, and the dashed circle is β = {beta:g} wider. The point possibly belongs "
+    "The test, as the black point sees it. <span>The solid circle reaches the nearest "
+    f"prototype, and the dashed circle is β = {beta:g} wider.</span> The point possibly belongs "
     "to every star whose centre is on or inside the dashed circle.",
     talk="The slack around one point",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Four meanings of “nearly as near”"}
 # ## Four thresholds
 #
 # Adding a slack is Lingras's rule, but it is only one meaning of "nearly as near".
-# Peters's rule multiplies by a ratio $\alpha \ge 1$ instead, *generalised* RCM (GRCM)
-# does both, and *exponentiated* RCM (ExRCM) adds an exponent $p > 0$.
+# Peters's rule multiplies by a ratio instead, *generalised* RCM (GRCM)
+# does both, and *exponentiated* RCM (ExRCM) adds an exponent.
+# <span>The rules draw on a slack $\beta$, a ratio $\alpha \ge 1$ and an exponent $p > 0$.</span>
 #
 # | Rule | Point $i$ is possibly in cluster $c$ if |
 # | --- | --- |
@@ -152,12 +156,12 @@ show(
 # | GRCM | $d_{ci} \le \alpha\, d_i^{\min} + \beta$ |
 # | ExRCM | $d_{ci}^{\,p} \le (\alpha\, d_i^{\min})^p + \beta^p$ |
 #
-# The last contains all the others: $p = 1$ gives GRCM, and then $\alpha = 1$ gives
+# <span>ExRCM contains all the others.</span> Setting $p = 1$ gives GRCM, and then $\alpha = 1$ gives
 # Lingras's rule, or $\beta = 0$ gives Peters's. So if we take the $p$-th root of both
 # sides, one **threshold** on $d_{ci}$ serves for all four.
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "One threshold serves all four rules"}
 def threshold(d_min, alpha, beta, p):
     """Return how far a prototype may be from a point whose nearest is at d_min."""
     return ((alpha * d_min) ** p + beta**p) ** (1 / p)
@@ -197,7 +201,7 @@ mismatches = sum(
     for name, upper in as_written.items()
 )
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Each rule draws its own boundary"}
 title = "{}: α = {alpha:g}, β = {beta:g}, p = {p:g}".format
 fig, axes = plot.panels(*(title(k, **rules[k]) for k in rules), columns=2, share=True)
 for ax, rule in zip(axes, rules.values()):
@@ -205,9 +209,11 @@ for ax, rule in zip(axes, rules.values()):
     plot.prototypes(fixed, ax=ax)
 show(
     fig,
-    "Each tinted region is the lower approximation of the star inside it, and white is the boundary.",
+    "<span>Each tinted region is the lower approximation of the star inside it, and white is the boundary.</span>",
     talk="The boundaries that the four thresholds draw round three prototypes",
 )
+
+# %% tags=["hide-input"]
 claim(
     "GRCM and ExRCM generalise the thresholds of Lingras and of Peters.",
     "ExRCM's test, with the matching parameters, was compared with each of the other "
@@ -221,13 +227,14 @@ claim(
 # Lingras's boundary widens with distance, and a ratio makes it widen faster, until it
 # surrounds the clusters. With $p = 2$ and $\alpha = 1$ it is made of straight strips, for a
 # reason that the [next chapter](exrcm-shapes.ipynb#where-the-edge-is) gives.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Prototypes follow to a mean of shared points", "lecture": true}
 # ## Two ways to move the prototypes
 #
 # A boundary point belongs to several clusters, so how hard should it pull on each?
 #
-# **Share each point.** Split it equally among its clusters, which gives the
-# **normalised membership** $\tilde u_{ci}$, and take the weighted mean:
+# **Share each point.** <span>Split each point equally among its clusters, which gives the
+# **normalised membership** $\tilde u_{ci}$, and take the weighted mean:</span>
 #
 # $$
 # \tilde u_{ci} = \frac{\overline u_{ci}}{\sum_k \overline u_{ki}},
@@ -235,12 +242,13 @@ claim(
 # b_c = \frac{\sum_i \tilde u_{ci}\, x_i}{\sum_i \tilde u_{ci}} .
 # $$
 #
-# A point in two clusters thus counts ½ in each. This is the talk's update, and the
+# <span>A point in two clusters thus counts ½ in each.</span> This is the talk's update, and the
 # library's default.
-#
-# **Mix two means.** The classic update, from Lingras and West, averages the lower
-# approximation and the boundary separately, and mixes the two with a weight $w$ between
-# 0 and 1:
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Or they follow to a mix of two means"}
+# **Mix two means.** The classic update is from Lingras and West. <span>Average the lower
+# approximation and the boundary separately, and mix the two with a weight $w$ between
+# 0 and 1:</span>
 #
 # $$
 # \begin{aligned}
@@ -258,7 +266,7 @@ claim(
 # [the loop may never end](#it-can-cycle).
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "Both updates, in NumPy"}
 def follow(X, b, upper, w=None):
     """Return the next prototypes. Without w, share each point."""
     b, count = b.copy(), upper.sum(axis=1)  # how many clusters each point may be in
@@ -274,6 +282,7 @@ def follow(X, b, upper, w=None):
     return b
 
 
+# %% slideshow={"slide_type": "slide", "headline": "Test, move, and repeat until nothing moves"}
 def rough_c_means(X, b, w=None, **rule):
     """Run RCM from b, and return the last prototypes and upper memberships."""
     for _ in range(100):
@@ -316,7 +325,7 @@ for name, model in updates.items():
 # with distance.
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Try it: drag the prototypes, turn the slack", "lecture": true}
 def view(X, start, **rule):
     def picture(title, b):
         panel = sketch.plane(title).regions(lambda Z: possible(Z, b, **rule))
@@ -346,6 +355,7 @@ lab(
     alpha=Dial("ratio α", 1.0, np.arange(1, 3.01, 0.05)),
     beta=Dial("slack β", beta, np.arange(0, 2.01, 0.05)),
     p=Dial("exponent p", 1.0, [0.5, 0.75, 1.25, 1.5, 2, 3, 4, 8, 16]),
+    question="as the slack β grows, will the two stars on the right move apart, stay put or draw together?",
     challenge="Without turning a dial, drag the prototypes so that RCM ends with no certain member at all.",
     caption="Tinted regions are certain. The rings are your prototypes, from which the run on the right starts.",
 )
@@ -373,7 +383,7 @@ table(
     ],
 )
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "The rules leave different points undecided"}
 titles = [title(name, **rule) for name, rule in settings.items()]
 fig, axes = plot.panels(*titles, columns=2, share=True, height=2.7)
 for ax, model in zip(axes, fits.values()):
@@ -384,6 +394,8 @@ show(
     "the boundary most where a point is far from both stars.",
     talk="The four thresholds on the overlapping groups",
 )
+
+# %% tags=["hide-input"]
 claim(
     r"RCM extracts a clear boundary, the points in both clusters, and $\alpha$, $\beta$ and $p$ adjust how.",
     f"Of {len(X)} points in two overlapping groups, the boundary holds "
@@ -416,7 +428,7 @@ apart = {slack: np.linalg.norm(b[0] - b[1]) for slack, (b, _) in runs.items()}
 table([r"$\beta$", *(f"{s:g}" for s in slacks)], [["Boundary", *sizes.values()]])
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "From k-means, let the slack β grow"}
 def draw(slack):
     fig, (ax,) = plot.panels("The clusters at the end of the run", height=3.4)
     plot.rough(X, runs[slack][1], runs[slack][0], ax=ax)
@@ -430,35 +442,36 @@ slider(
     question="where are the two stars when the boundary holds every point?",
     caption="The stars creep together, and then both land on the mean of the data.",
     start=2,
-    still=True,
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Too wide a slack merges the prototypes"}
 # The boundary grows steadily at first, and then jumps to take every point. The jump comes
-# from feedback: a shared point pulls on both prototypes and draws them together, which
-# makes the gaps smaller, so that still more points are shared. By the triangle
-# inequality, no gap can exceed the distance between the two prototypes:
+# from feedback. <span>A shared point pulls on both prototypes and draws them together, so the
+# gaps shrink, and still more points are shared.</span>
+#
+# <span>By the triangle inequality, no gap can exceed the distance between the two prototypes:</span>
 #
 # $$
 # |d_{0i} - d_{1i}| \le \|b_0 - b_1\| .
 # $$
 #
-# So once they are within $\beta$ of each other, every point is in both clusters, and both
-# prototypes go to the same mean and never part. That also solves the lab's challenge.
-#
+# <span>Once they are within $\beta$ of each other, every point is in both clusters.</span> Both
+# prototypes then go to the same mean, and never part. That also solves the lab's challenge.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: no threshold suits all data"}
 # ## Where it fails
 #
 # ### No threshold suits all data
 #
-# The slack is a length, so its meaning changes with the data's units. A ratio has no
-# units, but in many dimensions all distances are alike, so that even a modest ratio
+# <span>The slack is a length, so its meaning changes with the data's units.</span> <span>A ratio has no
+# units, but in many dimensions all distances are alike.</span> Even a modest ratio then
 # admits several prototypes. This **concentration of distances** is part of the **curse of
 # dimensionality**. We try both on Digits, whose 64 features are pixels, with the ink
 # measured from 0 to 16 and then from 0 to 1. The library's
 # [default](../reference/defaults.md#rough-c-means), `"auto"`, sets the slack from the
 # gaps themselves.
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 digits = load_digits().data
 tables = {"Overlap": (X, 2), "Digits": (digits, 10), "Digits / 16": (digits / 16, 10)}
 choices = [{"beta": 0.35}, {"alpha": 1.4, "beta": 0}, {"beta": "auto"}]
@@ -471,24 +484,23 @@ for name, (data, C) in tables.items():
     undecided = [model.upper_.sum(axis=1) > 1 for model in models]
     rows.append([name, *(f"{each.mean():.1%}" for each in undecided)])
 
-say("The share of the points that end in a boundary:")
+say("<span>The share of the points that end in a boundary:</span>")
 table(["Data", r"$\beta = 0.35$", r"$\alpha = 1.4$", '"auto"'], rows)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Is there an objective behind RCM?"}
 # ### It can cycle
 #
 # k-means and FCM are *block coordinate descent*: each update minimises one $J$ over one
-# block of variables. RCM's updates we simply wrote down. Is there a $J$ behind them? The
-# natural guess is
+# block of variables. RCM's updates we simply wrote down. Is there a $J$ behind them? <span>The natural guess weights each squared distance by the point's share:</span>
 #
 # $$
 # J = \sum_i \sum_c \tilde u_{ci}\, d_{ci}^2 .
 # $$
 #
 # By the [mean identity](../cmeans/kmeans.ipynb#the-mean-identity), the update with shared
-# points does minimise this over the prototypes. But the threshold does not minimise it
+# points does minimise this over the prototypes. <span>But the threshold does not minimise $J$
 # over the memberships, since giving each point wholly to its nearest prototype would do
-# better.
+# better.</span>
 
 # %%
 b, J = start, []
@@ -502,10 +514,10 @@ for _ in range(20):
 changes = np.diff(J)
 say(f"Update {changes.argmax() + 1} raises this $J$ by {changes.max():.2f}.")
 
-# %% [markdown]
-# Might some cleverer $J$ fall whenever the prototypes move? One run that comes back to
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: a run can cycle"}
+# <span>Might some cleverer $J$ fall whenever the prototypes move? One run that comes back to
 # where it has been is enough to rule that out, because no quantity can fall at every step
-# of a round trip. Here are two such runs. The first uses the classic update with
+# of a round trip.</span> Here are two such runs. The first uses the classic update with
 # Lingras's rule, on the three groups of the k-means chapter. The second uses the talk's
 # update with Peters's rule, on four points that you can
 # [follow by hand](#exercises).
@@ -530,7 +542,7 @@ shared = period(line, pair, alpha=3)
 with quoting_warnings():  # the library notices a cycle, and stops
     RoughCMeans(2, alpha=3, beta=0, init=pair).fit(line)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Two runs that never stop"}
 claim(
     "No objective falls at every iteration of RCM with the classic update, nor of RCM with the talk's update and Peters's rule.",
     f"A run of the first enters a cycle of {mixed} iterations, and a run of the second a cycle of {shared}.",
@@ -548,12 +560,13 @@ claim(
 #
 # So RCM comes with no promise to stop, and with no number by which to rank two runs. That
 # is why the library starts it from a good k-means result, and gives it no `objective_`.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: it sees only distances"}
 # ### It sees only distances
 #
-# The test asks where the prototypes are, but never where the other points are. So a
+# <span>The test asks where the prototypes are, but never where the other points are. So a
 # point deep inside a wide group can be put in doubt, while one alone in empty space is
-# called certain. *Certain* means only that no other prototype comes close, and whether
+# called certain.</span> *Certain* means only that no other prototype comes close, and whether
 # such points are also more often *correct* is a
 # [question for experiment](../practice/is-doubt-useful.ipynb).
 # [Rough sets](rough-sets.ipynb#neighbourhoods) ask the neighbours instead.
@@ -735,16 +748,16 @@ certain = ~possible(Z, b, alpha=alpha)[:, 1]
 np.testing.assert_array_equal(certain, np.linalg.norm(Z - centre, axis=1) < radius)
 say(f"A disc of radius {radius:.2f} holds exactly the {certain.sum()} certain points.")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - A rough cluster has a lower approximation of certain members and an upper
-#   approximation of possible ones, and the difference is its boundary.
-# - Points **attach** to every prototype that is nearly the nearest. One threshold, with
+# - <span>A rough cluster has certain members and possible ones.</span> They form its lower and
+#   upper approximations, and the difference is its boundary.
+# - <span>Points **attach** to every prototype that is nearly the nearest.</span> One threshold, with
 #   $\alpha$, $\beta$ and $p$, covers the four rules.
-# - Prototypes **follow** to a mean of shared points, or to a mix of two means.
-# - Too wide a threshold merges the prototypes, and what is too wide depends on the data.
-# - RCM is a rule. Both updates can cycle, so no objective falls at every step.
+# - <span>Prototypes **follow** to a mean of shared points, or to a mix of two means.</span>
+# - <span>Too wide a threshold merges the prototypes.</span> What is too wide depends on the data.
+# - <span>RCM is a rule. Both updates can cycle, so no objective falls at every step.</span>
 #
 # **Sources.** Rough sets are due to [Pawlak (1982)](https://doi.org/10.1007/BF01001956).
 # The thresholds are those of

@@ -1,9 +1,9 @@
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # Rough sets
 #
-# [Rough c-means](rough-c-means.ipynb) (RCM) doubts a point when two prototypes are about
+# <span>[Rough c-means](rough-c-means.ipynb) (RCM) doubts a point when two prototypes are about
 # equally far from it, and never looks at the points nearby. But if all of those are in
-# one cluster, is there really any doubt?
+# one cluster, is there really any doubt?</span>
 #
 # Rough set theory, from which RCM took its words, finds doubt somewhere else: in things
 # that we can't tell apart. In this chapter you will
@@ -65,7 +65,7 @@ if seed < 0:
 # a table, with one column to be predicted from the others, is called a **decision
 # table**.
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "Can colour and feel tell which plums are sweet?"}
 plums = [
     ("green", "hard"),
     ("green", "hard"),
@@ -82,37 +82,38 @@ table(
     [[i, *plum, "yes" if i in sweet else "no"] for i, plum in enumerate(plums)],
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Objects that look alike form an elementary set"}
 # ### Indiscernibility and elementary sets
 #
-# Two objects are **indiscernible** if they agree on every attribute. This is an
+# <span>Two objects are **indiscernible** if they agree on every attribute.</span> This is an
 # *equivalence relation*: each object is indiscernible from itself (it is *reflexive*),
 # the relation runs both ways (*symmetric*), and two objects that are indiscernible from a
-# third are indiscernible from each other (*transitive*). It therefore splits the
-# **universe**, the set of all our objects, into classes that do not overlap, which are
-# called **elementary sets**. The universe and the relation together are an
+# third are indiscernible from each other (*transitive*). Call the set of all our objects the **universe**.
+# <span>The relation splits the universe into classes that do not overlap, the
+# **elementary sets**.</span> The universe and the relation together are an
 # **approximation space**.
 #
 # Any description that uses only the attributes, such as "red or soft", must take an
-# elementary set whole or leave it out. So the sets that we can describe exactly are the
-# unions of elementary sets, the empty one included. These are the **composed sets**, which
-# many authors call **definable sets**.
-#
+# elementary set whole or leave it out. <span>The sets that we can describe exactly are the
+# unions of elementary sets, called **composed sets**.</span> They include the empty set, and
+# many authors call them **definable sets**.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Enclose the set A of sweet plums between two"}
 # ### Lower and upper approximations
 #
 # The set $A$ of sweet plums is not composed, because plum 3 is sweet and plum 2, which
 # looks and feels the same, is not. The best we can do is to enclose $A$ between two sets
 # that are.
 #
-# - The **lower approximation** $\underline A$ is the union of the elementary sets that lie
-#   *inside* $A$. Whatever looks like one of its members is certainly in $A$.
-# - The **upper approximation** $\overline A$ is the union of those that *meet* $A$.
+# - <span>The **lower approximation** $\underline A$ is the union of the elementary sets that lie
+#   *inside* $A$.</span> Whatever looks like one of its members is certainly in $A$.
+# - <span>The **upper approximation** $\overline A$ is the union of those that *meet* $A$.</span>
 #   Whatever looks like one of its members is possibly in $A$.
 #
-# The pair is the **rough set** of $A$, and the upper less the lower is its **boundary**.
+# <span>The pair is the **rough set** of $A$, and the upper less the lower is its **boundary**.</span>
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "Pawlak's approximations, in Python"}
 def elementary_sets(rows):
     """Group the numbers of the rows that are equal."""
     kinds = dict.fromkeys(rows)
@@ -126,16 +127,17 @@ def pawlak(rows, A):
     return set().union(*inside), set().union(*meeting)
 
 
+# %% slideshow={"slide_type": "slide", "headline": "Fewer attributes, a wider boundary"}
 rows = []
 for name, seen in {"Both": plums, "Feel": [feel for _, feel in plums]}.items():
     below, above = pawlak(seen, sweet)
     rows.append([name, " ".join(map(str, elementary_sets(seen))), below, above])
 table(["Attributes", "Elementary sets", "Lower", "Upper"], rows)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "fragment"}
 # With both attributes, only the hard red plums are in the boundary. With feel alone the
-# elementary sets are coarser and the boundary grows, although the plums are the same: a
-# set is rough only relative to what we can observe.
+# elementary sets are coarser and the boundary grows, although the plums are the same.
+# <span>A set is rough only relative to what we can observe.</span>
 #
 # Could other composed sets enclose $A$ more tightly? The paper that we follow here,
 # *Various Types of Objective-Based Rough Clustering*, says not. There are few enough for
@@ -161,24 +163,25 @@ claim(
     kind="definition",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Measured points look alike if they are close"}
 # ## Neighbourhoods
 #
 # Measurements are hardly ever exactly equal, so with real-valued features every point
 # would be an elementary set by itself, and no set would be rough. Suppose instead that
-# two points within a **radius** $\delta$ look the same. The **neighbourhood** of point $i$
-# then holds every point that we could mistake for it, itself included:
+# two points that are close look the same. <span>The **neighbourhood** of point $i$
+# holds every point within a **radius** $\delta$, itself included:</span>
 #
 # $$
 # \mathcal N_i = \{\, j : \|x_i - x_j\| \le \delta \,\} .
 # $$
 #
 # This relation is still reflexive and symmetric, but a neighbour's neighbour need not be a
-# neighbour, which makes it a **tolerance relation**. So neighbourhoods overlap, where
-# elementary sets did not, and we must judge each point by its own neighbourhood.
-#
-# The sets to approximate are now clusters. Give each point a crisp label, here from
-# k-means, and write $X_c$ for the set of points with label $c$. Then
+# neighbour, which makes it a **tolerance relation**. <span>Neighbourhoods overlap, where
+# elementary sets did not, so we must judge each point by its own neighbourhood.</span>
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Certain if all neighbours agree, possible if any does"}
+# The sets to approximate are now clusters. <span>Give each point a crisp label, here from
+# k-means, and write $X_c$ for the set of points with label $c$. Then</span>
 #
 # $$
 # \begin{aligned}
@@ -209,7 +212,7 @@ sizes = (cdist(X, X) <= delta).sum(axis=1)  # of the neighbourhoods
 mixed = np.lexsort((sizes, other <= delta))[-1]  # the most crowded undecided point
 pure = np.lexsort((sizes, other > delta))[-1]  # and the certain one
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Judge a point by the labels round it"}
 titles = ["All agree" if other[i] > delta else "Some disagree" for i in (mixed, pure)]
 fig, (whole, *close) = plot.panels("k-means labels", *titles, height=2.5)
 whole.get_gridspec().set_width_ratios([1.6, 1, 1])
@@ -223,48 +226,51 @@ for ax, i in zip(close, (mixed, pure)):
     ax.set(xlim=X[i, 0] + span, ylim=X[i, 1] + span, xticks=[], yticks=[])
 show(
     fig,
-    f"Two neighbourhoods of radius {delta:.2f}, and a close-up of each. The ringed point "
-    "is certain if its circle holds one kind of marker only.",
+    f"Two neighbourhoods of radius {delta:.2f}, and a close-up of each. <span>The ringed point "
+    "is certain if its circle holds one kind of marker only.</span>",
     talk="A point judged by the labels in its neighbourhood",
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Three facts follow from the definitions"}
 # Three facts follow from these definitions. RCM has them only because its rule builds
 # them in.
 #
-# 1. **The cluster lies between its approximations,**
+# 1. <span>**The cluster lies between its approximations.**</span> That is,
 #    $\underline X_c \subseteq X_c \subseteq \overline X_c$, because each point is its own
 #    neighbour.
-# 2. **A certain member is possible nowhere else,** because its neighbours all have label
+# 2. <span>**A certain member is possible nowhere else.**</span> Its neighbours all have label
 #    $c$, and so none has another.
-# 3. **A boundary point is possible in at least two clusters,** because one of its
-#    neighbours has label $c$ and one has another.
-#
+# 3. <span>**A boundary point is possible in at least two clusters.**</span> One of its
+#    neighbours has label $c$, and one has another.
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Rough membership: count the neighbours' votes"}
 # ## Rough membership
 #
 # A point is possibly in a cluster whether one of its twenty neighbours has that label, or
-# nineteen do. To tell these cases apart, we count. With $|\cdot|$ for the size of a set,
-# the **rough membership** of point $i$ in cluster $c$ is the share of its neighbours that
-# have label $c$:
+# nineteen do. To tell these cases apart, we count. Write $|\cdot|$ for the size of a set.
+# <span>The **rough membership** of point $i$ in cluster $c$ is the share of its neighbours that
+# have label $c$:</span>
 #
 # $$
 # \mu_{ci} = \frac{|\mathcal N_i \cap X_c|}{|\mathcal N_i|} .
 # $$
 #
-# The lower approximation is where $\mu_{ci} = 1$, and the upper is where $\mu_{ci} > 0$.
+# <span>The lower approximation is where $\mu_{ci} = 1$, and the upper is where $\mu_{ci} > 0$.</span>
 # Since each neighbour has exactly one label, $\sum_c \mu_{ci} = 1$, as for a
 # [fuzzy membership](../cmeans/fuzzy-c-means.ipynb), but unlike a fuzzy membership a rough
 # one is often exactly 0 or 1.
-#
-# A share is an average. Let $u_{cj}$ be 1 if point $j$ has label $c$ and 0 if not, and give
-# every neighbour the same weight:
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "A share is an average over the neighbourhood"}
+# A share is an average. <span>Let $u_{cj}$ be 1 if point $j$ has label $c$ and 0 if not, and give
+# every neighbour the same weight:</span>
 #
 # $$
 # P_{ij} = \begin{cases} 1/|\mathcal N_i| & \text{if } j \in \mathcal N_i, \\
 # 0 & \text{otherwise.} \end{cases}
 # $$
-#
-# The count $|\mathcal N_i \cap X_c|$ is the sum of $u_{cj}$ over the neighbours $j$, so
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# <span>The count $|\mathcal N_i \cap X_c|$ is the sum of $u_{cj}$ over the neighbours $j$, so</span>
 #
 # $$
 # \mu_{ci} = \sum_j P_{ij}\, u_{cj} .
@@ -278,7 +284,7 @@ show(
 # well as on the points, against the library.
 
 
-# %%
+# %% slideshow={"slide_type": "slide", "headline": "One matrix product, in NumPy"}
 def distances(X, b):
     """Return d, where d[i, c] is ‖x_i − b_c‖. One feature at a time is fastest."""
     return np.sqrt(sum((X[:, k] - b[:, [k]]) ** 2 for k in range(X.shape[1]))).T
@@ -306,17 +312,19 @@ np.testing.assert_allclose(rough_membership(neighbours, labels), mu)
 np.testing.assert_array_equal(approximations(neighbours, labels), (lower, upper))
 say(rf"On the points, ours and the library's agree, at $\delta$ = {delta:.4f}.")
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Only the boundary lies between 0 and 1"}
 fig, (left, right) = plot.panels("Certain and undecided", "Rough membership")
 plot.rough(X, upper, ax=left)
 plot.rough(np.column_stack([X[:, 0], mu[:, 1]]), upper, ax=right)
 right.set(aspect="auto", xlabel="first feature", ylabel="μ in the squares' cluster")
 show(
     fig,
-    "Left: the lower approximations, with the boundary as white diamonds. Right: the "
+    "<span>Left: the lower approximations, with the boundary as white diamonds.</span> Right: the "
     "same points by rough membership, where only the diamonds lie between 0 and 1.",
     talk="Rough membership, and the certain and uncertain regions that it gives",
 )
+
+# %% tags=["hide-input"]
 wrong = (undecided != (other <= delta)).sum()
 claim(
     "Rough membership parts the certain points, whose neighbours all share a cluster, from the boundary points, whose neighbours do not.",
@@ -353,7 +361,7 @@ np.testing.assert_array_equal(two_views(X, b, beta, delta), library)
 # left, and its neighbourhood on the right.
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Try it: distances against neighbours"}
 def view(X, b, beta, delta):
     def prototypes(panel, i):
         panel.lines(X[i], b).rings(X[i])
@@ -390,6 +398,7 @@ lab(
     beta=Dial("slack β", beta, np.arange(0, 2.01, 0.05)),
     delta=Dial("radius δ", delta, np.arange(0, 2.01, 0.05)),
     extent=(-1.2, 3.6, -2.1, 2.1),
+    question="drag a point midway between the stars, but far above the other points. Which of the two ways will doubt it?",
     challenge="Without turning a dial, move a point so that it is undecided by its neighbours only.",
     caption="The middle of the data, with each way's undecided points as diamonds.",
 )
@@ -410,17 +419,19 @@ by_neighbours = ~rscm.lower_.any(axis=1)
 only_distance = by_distance & ~by_neighbours
 only_neighbours = by_neighbours & ~by_distance
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Distance doubts points that neighbours do not"}
 fig, axes = plot.panels("RCM, by distance", "Rough sets, by neighbours", height=3.9)
 for ax, model in zip(axes, (rcm, rscm)):
     plot.rough(X, model.upper_, model.cluster_centers_, ax=ax)
     plot.rings(X[by_distance != by_neighbours], ax=ax).set_xlim(-1, 3.3)
 show(
     fig,
-    "The middle of the data. A ring marks a point that is undecided in one panel and certain in the other.",
+    "The middle of the data. <span>A ring marks a point that is undecided in one panel and certain in the other.</span>",
     name="rough-sets-vs-rcm",
     talk="The boundaries of RCM and of rough sets, with the disagreeing points ringed",
 )
+
+# %% tags=["hide-input"]
 claim(
     "RCM and rough sets give different boundaries: some points are undecided by distance, yet certain by their neighbourhoods.",
     f"RCM with slack {beta:g} leaves {by_distance.sum()} of {len(X)} points undecided. "
@@ -430,6 +441,8 @@ claim(
     expected=[16, 6, 0],
     kind="experiment",
 )
+
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Two prototypes compete, but the neighbours agree"}
 if only_distance.any():
     i = (sizes * only_distance).argmax()
     fig, (ax,) = plot.panels("A point that only RCM doubts")
@@ -464,7 +477,7 @@ counts = doubts.sum(axis=1)
 relapses = (doubts[:-1] & ~doubts[1:]).sum()  # undecided, yet certain at a wider radius
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "The boundary only grows with the radius δ"}
 def draw(k):
     fig, (ax,) = plot.panels("The approximations", height=3.6)
     plot.rough(X, uppers[k], ax=ax).set(xlim=(-2.6, 5), ylim=(-2.8, 2.8))
@@ -478,8 +491,9 @@ slider(
     question="which points near the border stay certain longest?",
     caption="The dashed circle is one neighbourhood. The boundary only grows.",
     start=3,
-    still=True,
 )
+
+# %% tags=["hide-input"]
 claim(
     "As the radius shrinks, neighbourhoods become pure and points become certain.",
     f"As the radius fell from {radii[-1]:g} to 0, the boundary went from {counts[-1]} "
@@ -492,35 +506,36 @@ claim(
 # %% [markdown]
 # A radius has the data's units, so the library's [default](../reference/defaults.md#rough-neighbourhoods)
 # measures one from the data.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: an isolated point is always certain"}
 # ## Where it fails
 #
 # ### An isolated point is always certain
 #
-# A point with no neighbour but itself has a pure neighbourhood, even on the border, so
-# "certain" means only that no neighbour objects. The thinner the sample, the more points
+# <span>A point with no neighbour but itself has a pure neighbourhood, even on the border, so
+# "certain" means only that no neighbour objects.</span> The thinner the sample, the more points
 # are alone. Here we keep the radius that makes neighbours of 2% of the full sample's pairs.
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 radius = np.quantile(pdist(X), 0.02)
 full = neighbourhoods(X, radius).sum(axis=1) == 1
 thin = neighbourhoods(X[::5], radius).sum(axis=1) == 1
 say(
-    f"These points are alone: {full.mean():.0%} of the full sample, and {thin.mean():.0%} "
-    "of a sample that keeps every fifth point."
+    f"<span>These points are alone: {full.mean():.0%} of the full sample, and {thin.mean():.0%} "
+    "of a sample that keeps every fifth point.</span>"
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Where it fails: many noisy features"}
 # ### Many noisy features
 #
-# A squared distance is a sum over the features, and with many of them the chance
-# differences average out, so that all pairs are about equally far apart. This is the
+# A squared distance is a sum over the features, and chance differences average out.
+# <span>With many noisy features, all pairs are about equally far apart.</span> This is the
 # *concentration of distances* again. A radius that gives a point any neighbour at all is
 # then nearly wide enough to reach the other cluster. To see this, we add 62 features of
-# pure noise to two overlapping groups, take the radius that leaves 15% of the points
-# undecided, and count how many are alone.
+# pure noise to two overlapping groups. <span>We take the radius that leaves 15% of the points
+# undecided, and count how many are alone.</span>
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 rng = np.random.default_rng(seed)
 plain = datasets.make_overlap(600, random_state=rng)
 noise = rng.normal(scale=0.75, size=(600, 62))
@@ -687,15 +702,15 @@ largest = gaps[undecided].max(initial=0)
 assert largest <= 2 * delta
 say(f"No undecided point has a gap above {largest:.3f}. The bound is {2 * delta:.3f}.")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - Indiscernible objects form elementary sets. A set's lower approximation is the union of
+# - <span>Indiscernible objects form elementary sets.</span> A set's lower approximation is the union of
 #   those inside it, and its upper approximation the union of those that meet it.
-# - With neighbourhoods in their place, a point is certainly in a cluster if all its
-#   neighbours are, and possibly if any is.
-# - The rough membership $\mu_{ci} = \sum_j P_{ij} u_{cj}$ is the neighbours' vote.
-# - RCM doubts a band between the prototypes, and rough sets doubt where clusters touch.
+# - <span>With neighbourhoods in their place, a point is certainly in a cluster if all its
+#   neighbours are, and possibly if any is.</span>
+# - <span>The rough membership $\mu_{ci} = \sum_j P_{ij} u_{cj}$ is the neighbours' vote.</span>
+# - <span>RCM doubts a band between the prototypes, and rough sets doubt where clusters touch.</span>
 # - The boundary grows with $\delta$, and a point with no neighbours is certain for want of
 #   evidence.
 #

@@ -82,8 +82,16 @@ export class Lab {
     const dials = [...controls(this.model), ...(points ? [pasting(points, this.model)] : [])];
     this.controls = [...brushes, ...dials];
     const share = button("Copy link", () => this.share(share));
+    const notice = element(
+      "div",
+      { class: "lab-notice" },
+      this.linked,
+      this.misfits,
+      this.authorship,
+    );
+    const messages = element("div", { class: "lab-messages" }, this.python.root, this.code.fault);
     root.replaceChildren(
-      element("div", { class: "lab-notice" }, this.linked, this.misfits, this.authorship),
+      notice,
       this.pictures,
       element("div", { class: "lab-bar" }, ...brushes.map(([each]) => each), this.player.root),
       this.reading,
@@ -93,9 +101,14 @@ export class Lab {
       this.address,
       this.shelf.warning,
       this.drawer,
-      element("div", { class: "lab-messages" }, this.python.root, this.code.fault),
+      messages,
       this.code.printed,
     );
+    if (root.closest(".slides")) {
+      // A slide is wide and low, so what the lab shows stands beside what sets it.
+      const shown = [this.pictures, this.reading, notice, messages, this.code.printed];
+      root.replaceChildren(element("div", {}, ...shown), element("div", {}, ...root.children));
+    }
     root.dataset.drawn = "0";
     addEventListener("hashchange", () => carried(name) && this.open());
     void this.open();
