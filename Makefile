@@ -4,10 +4,13 @@ BIN := .venv/bin
 READY := .venv/ready
 BROWSER := protolab/publish/browser
 
-.PHONY: book serve test lab lint bench pins clean
+.PHONY: book pdf serve test lab lint bench pins clean
 
 book: $(READY)
 	$(BIN)/protolab build --strict
+
+pdf: $(READY)
+	$(BIN)/protolab build --strict --pdf
 
 serve: book
 	$(BIN)/protolab serve

@@ -71,7 +71,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - run: make book
+      - run: make pdf # the site and its PDF, printed by the runner's own Chrome
         env:
           PROTOLAB_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
       - run: test -s _build/html/_static/labs/worker.js # a site of stills is not published

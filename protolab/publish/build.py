@@ -19,6 +19,7 @@ from protolab.publish import (
     launch,
     layout,
     live,
+    paper,
     search,
     site,
 )
@@ -83,6 +84,7 @@ def build(root: Path, strict: bool = False) -> Path:
     for chapter, notebook in downloads.items():  # the download button gets it undressed
         nbformat.write(notebook, html / "_sources" / f"{chapter.page}.ipynb")
     decks.write(html, pages(root), bool(labs))
+    paper.withdraw_if_old(html)
     search.index(html, pages(root))
     started.replace(started.with_name("built"))
     print(f"The site is at {html / 'index.html'}")

@@ -19,11 +19,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     options = _parser().parse_args(arguments)
     try:
-        if not all(map(find_spec, options.needs)):
-            raise BookError(
-                "This command needs the `book` extra. Install protolab again as "
-                'protolab[book]; in a clone, run: pip install ".[book]"'
-            )
+        if getattr(options, "pdf", False):
+            _require("pdf", (*options.needs, "playwright", "pypdf"))
+        _require("book", options.needs)
         return options.command(options) or 0
     except (BookError, OSError) as error:
         print(f"protolab: {error}", file=sys.stderr)
@@ -31,6 +29,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("protolab: stopped.", file=sys.stderr)
         return 130
+
+
+def _require(extra: str, modules: Sequence[str]) -> None:
+    if not all(map(find_spec, modules)):
+        raise BookError(
+            f"This command needs the `{extra}` extra. Install protolab again as "
+            f'protolab[{extra}]; in a clone, run: pip install ".[{extra}]"'
+        )
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -41,6 +47,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     build = commands.add_parser("build", help="run the chapters and build the site")
+    build.add_argument("--pdf", action="store_true", help="also print it as one PDF")
     build.set_defaults(command=_build, needs=(*_BOOK, "pagefind"))
 
     serve = commands.add_parser("serve", help="serve the built site to this machine")
@@ -98,7 +105,14 @@ def _build(options: argparse.Namespace) -> None:
     from protolab.publish.book import find_root
     from protolab.publish.build import build
 
-    build(find_root(), options.strict)
+    if options.pdf:
+        from protolab.publish.paper.printing import browser, print_book
+
+        with browser():  # if there is none, say so before any chapter runs
+            pass
+    site = build(find_root(), options.strict)
+    if options.pdf:
+        print_book(site)
 
 
 def _serve(options: argparse.Namespace) -> None:
