@@ -342,7 +342,7 @@ say(
 # %% [markdown] slideshow={"slide_type": "slide", "headline": "For a flat cluster, shrink the shape"}
 # ### When there is no inverse
 #
-# <span>$S_c$ is **singular**, with no inverse, if the cluster is flat.</span> A feature may be
+# $S_c$ is **singular**, with no inverse, if the cluster is flat. A feature may be
 # constant, or there may be no more points than features. Then an ever thinner ellipse brings
 # the cost ever closer to 0, and no shape is best.
 #
@@ -354,7 +354,7 @@ say(
 # \tilde A = (1 - \varepsilon)\,A + \varepsilon\,\frac{\operatorname{tr} A}{d}\, I .
 # $$
 #
-# Keep $\det A = 1$, and let every direction count. <span>Measured with $\tilde A$, the cost is</span>
+# Keep $\det A = 1$, and let every direction count. Measured with $\tilde A$, the cost is
 #
 # $$
 # \begin{aligned}

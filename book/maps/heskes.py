@@ -449,7 +449,7 @@ claim(
 # \|x_i - b_k\|^2 = \|x_i\|^2 - 2\, x_i \cdot b_k + \|b_k\|^2 .
 # $$
 
-# %% [markdown] slideshow={"slide_type": "slide", "headline": "Three sums do not depend on the point"}
+# %% [markdown] slideshow={"slide_type": "slide", "headline": "Three sums, made once, leave O(nCd + C²d)"}
 # Multiply by $h(c, k)$, sum over $k$, and take $x_i$ outside the sums:
 #
 # $$
@@ -461,8 +461,8 @@ claim(
 # $$
 #
 # The mass $H_c$, the **smoothed prototype** $\tilde b_c$ and the number $a_c$ don't depend
-# on the point. <span>They take $O(C^2 d)$ work, once, for $d$ features.</span> After that each $e_{ci}$ is one dot
-# product, as a plain distance is. <span>The total is $O(nCd + C^2 d)$.</span> The library works this
+# on the point. They take $O(C^2 d)$ work, once, for $d$ features. After that each $e_{ci}$ is one dot
+# product, as a plain distance is. The total is $O(nCd + C^2 d)$. The library works this
 # way, and a [later chapter](../practice/speed.ipynb#counting-the-work) times both forms. The talk
 # compares this work with that of [SOM-OLP](som-olp.ipynb), our next method.
 

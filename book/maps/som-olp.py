@@ -66,8 +66,8 @@ lattice, r, b = model.lattice_, model.nodes_, model.cluster_centers_
 n_places = [len(np.unique(m.embedding_.round(6), axis=0)) for m in (som, model)]
 
 # %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "SOM-OLP frees the points from the nodes", "lecture": true}
-shades = plot.heights(X)
-fig, axes = plot.panels("Batch SOM", "SOM-OLP", "", "", columns=2, three_d=[0, 1])
+shades, titles = plot.heights(X), ["Batch SOM", "SOM-OLP", "", ""]
+fig, axes = plot.panels(*titles, columns=2, height=2.8, three_d=[0, 1])
 for k, fitted in enumerate([som, model]):
     plot.sheet(fitted.cluster_centers_, lattice, X, ax=axes[k])
     plot.positions(fitted.embedding_, lattice, ax=axes[k + 2], colours=shades, size=12)
@@ -106,7 +106,7 @@ claim(
 # $$
 #
 # <span>The objective is that of [entropy fuzzy c-means](../cmeans/fuzzy-c-means.ipynb#the-entropy-form),
-# with this cost</span> in place of the squared distance:
+# with this cost in place of the squared distance:</span>
 #
 # $$
 # J = \sum_{i=1}^{n} \sum_{c=1}^{C} u_{ci}\,

@@ -378,7 +378,7 @@ report({"Online SOM": online, "Batch SOM": som, "k-means": k_means}, r)
 
 # %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Both rules lay the sheet over the saddle"}
 titles = "Online: data space", "Online: lattice", "Batch: data space", "Batch: lattice"
-fig, axes = plot.panels(*titles, columns=2, three_d=[0, 2])
+fig, axes = plot.panels(*titles, columns=2, height=2.8, three_d=[0, 2])
 for k, model in enumerate([online, som]):
     plot.sheet(model.cluster_centers_, lattice, X, ax=axes[2 * k])
     plot.piles(model.labels_, lattice, shades, ax=axes[2 * k + 1])

@@ -58,7 +58,7 @@ cell = direction(angles + half) / (2 * np.cos(half))  # its Voronoi cell's corne
 exponents = [1, 2, 4, 16]
 
 
-# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "The exponent p alone changes a cluster's shape"}
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "The exponent p shapes the certain part (dark)"}
 def shape(ax, p, slack=beta):
     box = (-1.65, 1.65, -1.65, 1.65)
     plot.regions(lambda Z: upper_approximation(Z, b, 1, slack, p), box, ax, only=0)
@@ -69,13 +69,13 @@ def shape(ax, p, slack=beta):
     return ax
 
 
-fig, axes = plot.panels(*(f"p = {p}" for p in exponents), columns=2, height=3.5)
+fig, axes = plot.panels(*(f"p = {p}" for p in exponents), columns=2, height=2.8)
 for ax, p in zip(axes, exponents):
     shape(ax, p).set_ylim(-1.6, 1.35)
 show(
     fig,
-    f"The central cluster with α = 1 and β = {beta:g}, where only p changes. <span>Dark: the "
-    "lower approximation. Dark and light together: the upper approximation.</span>",
+    f"The central cluster with α = 1 and β = {beta:g}, where only p changes. Dark: the "
+    "lower approximation. Dark and light together: the upper approximation.",
     name="exrcm-shapes",
     talk="The shapes of one cluster for four values of the exponent",
 )

@@ -201,15 +201,16 @@ mismatches = sum(
     for name, upper in as_written.items()
 )
 
-# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Each rule draws its own boundary"}
+# %% tags=["hide-input"] slideshow={"slide_type": "slide", "headline": "Each rule draws its own boundary, in white"}
 title = "{}: α = {alpha:g}, β = {beta:g}, p = {p:g}".format
-fig, axes = plot.panels(*(title(k, **rules[k]) for k in rules), columns=2, share=True)
+titles = [title(name, **rule) for name, rule in rules.items()]
+fig, axes = plot.panels(*titles, columns=2, height=2.8, share=True)
 for ax, rule in zip(axes, rules.values()):
     plot.regions(lambda Z, r=rule: possible(Z, fixed, **r), (-3, 3, -2.4, 2.4), ax=ax)
     plot.prototypes(fixed, ax=ax)
 show(
     fig,
-    "<span>Each tinted region is the lower approximation of the star inside it, and white is the boundary.</span>",
+    "Each tinted region is the lower approximation of the star inside it, and white is the boundary.",
     talk="The boundaries that the four thresholds draw round three prototypes",
 )
 

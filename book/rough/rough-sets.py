@@ -398,7 +398,7 @@ lab(
     beta=Dial("slack β", beta, np.arange(0, 2.01, 0.05)),
     delta=Dial("radius δ", delta, np.arange(0, 2.01, 0.05)),
     extent=(-1.2, 3.6, -2.1, 2.1),
-    question="drag a point midway between the stars, but far above the other points. Which of the two ways will doubt it?",
+    question="which way will doubt a point dragged far up the border?",
     challenge="Without turning a dial, move a point so that it is undecided by its neighbours only.",
     caption="The middle of the data, with each way's undecided points as diamonds.",
 )

@@ -18,6 +18,8 @@ _HEADING = "h1, h2, h3, h4, h5, h6"
 _EXHIBIT = "div.math, table, img"
 _QUOTED = "p > span:not([class], [id], [style])"
 _PROSE = "p, ul, ol, dl, blockquote, div.math, .protolab-caption, .protolab-claim"
+_UNBROKEN = r'\(?<span class="math[^>]*>[^<]*</span>[.,;:?)]*|\b[kc]-means(?![^<]*>)'
+_KEPT = r'<span class="unbroken">\g<0></span>'
 _LAST_STOP = r"(?<!\\)(?<!\\right)[.,;]\s*(?=(\\end\{\w+\}\s*)*\\\]$)"  # of a formula
 
 
@@ -107,5 +109,7 @@ def _shown(blocks: list[Tag]) -> str:
         for paragraph in [block] if block.name == "p" else block.select("p"):
             if words := " ".join(map(str, paragraph.select(_QUOTED))):
                 item = ' class="item"' if paragraph.find_parent("li") else ""
-                parts.append(f"<p{item}>{words}</p>")
+                # A slide with room gives each sentence its own line.
+                words = re.sub(r"(?<=[.?]) ", "\n\n", " ".join(words.split()))
+                parts.append(f"<p{item}>{re.sub(_UNBROKEN, _KEPT, words)}</p>")
     return "\n".join(parts or map(str, blocks))

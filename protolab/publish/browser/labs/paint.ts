@@ -70,7 +70,8 @@ export class Painter {
       this.dots(mark, at);
     } else if (mark.kind === "text") {
       pen.textAlign = mark.align;
-      pen.fillText(mark.words, at[0], at[1]);
+      // In a narrow panel, an axis's number is squeezed: cut short, it would be another number.
+      pen.fillText(mark.words, at[0], at[1], mark.align === "right" ? at[0] - 1 : undefined);
     } else if (mark.kind === "fill") {
       for (let k = 0; k < at.length; k += 2) pen.lineTo(at[k], at[k + 1]);
       pen.globalAlpha = mark.strength[0];
