@@ -5,7 +5,7 @@ The ``load_*`` arrays are those of S. Ubukata's ISCIIA 2026 slides
 as files because NumPy does not promise the same random numbers in every version.
 """
 
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,7 @@ from protolab.core.validation import check_count, check_number, own_generator
 
 
 def _load(name: str) -> np.ndarray:
-    with (files(__name__) / f"{name}.csv").open() as file:
-        return np.loadtxt(file, delimiter=",", skiprows=1)
+    return np.loadtxt(Path(__file__).parent / f"{name}.csv", delimiter=",", skiprows=1)
 
 
 def load_blobs() -> np.ndarray:

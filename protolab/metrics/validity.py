@@ -141,10 +141,8 @@ def _silhouettes(
 
     def work(block: Rows) -> tuple[np.ndarray, np.ndarray]:
         if not rows.nans:
-            d = np.sqrt(block.distances(rows.X))
-            return d @ members, np.broadcast_to(
-                members.sum(axis=0), (len(block), u.shape[1])
-            )
+            totals = np.sqrt(block.distances(rows.X)) @ members
+            return totals, np.broadcast_to(members.sum(axis=0), totals.shape)
         z, has = Z[block.span], seen[block.span]
         squared, shared = z**2 @ seen.T + has @ Z.T**2 - 2 * z @ Z.T, has @ seen.T
         d = np.sqrt(squared.clip(0) * Z.shape[1] / shared.clip(1))
@@ -155,9 +153,7 @@ def _silhouettes(
     counts = counts - own
     means = np.divide(totals, counts, out=np.full(own.shape, np.inf), where=counts > 0)
     a, b = means[own], np.where(own, np.inf, means).min(axis=1)
-    known = (np.maximum(a, b) < np.inf) & (
-        a + b > 0
-    )  # a row alone in its cluster gets 0
-    widths = np.zeros(len(a))
-    widths[known] = (b[known] - a[known]) / np.maximum(a, b)[known]
+    larger, widths = np.maximum(a, b), np.zeros(len(a))
+    known = (larger > 0) & (larger < np.inf)  # a row alone in its cluster gets 0
+    widths[known] = (b[known] - a[known]) / larger[known]
     return widths, u[at]

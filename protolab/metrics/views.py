@@ -62,9 +62,8 @@ def regions(fitted_map: Any, n_regions: int) -> np.ndarray:
     if check_count("n_regions", n_regions) > len(lattice):
         raise ValueError(f"n_regions must be at most {len(lattice)}; got {n_regions}.")
     b, labels = model.cluster_centers_.astype(np.float64), np.arange(len(lattice))
-    sizes = (
-        hit_counts(model).ravel() + 1e-6
-    )  # so an empty node joins its likest neighbour
+    # Never 0, so that an empty node joins its likest neighbour.
+    sizes = hit_counts(model).ravel() + 1e-6
     edges = lattice.edges()
     edges = edges[np.lexsort(edges.T)]
 
@@ -83,9 +82,8 @@ def regions(fitted_map: Any, n_regions: int) -> np.ndarray:
         changed = (edges == c).any(axis=1)
         costs[changed] = costs_of(edges[changed])
     left, labels = np.unique(labels, return_inverse=True)
-    return (
-        (-sizes[left]).argsort(kind="stable").argsort()[labels].reshape(lattice.shape)
-    )
+    ranks = (-sizes[left]).argsort(kind="stable").argsort()
+    return ranks[labels].reshape(lattice.shape)
 
 
 def row_regions(fitted_map: Any, n_regions: int, X: Any = None) -> np.ndarray:

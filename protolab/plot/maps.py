@@ -27,15 +27,13 @@ def mesh(
         ax.add_collection3d(Line3DCollection(b[lattice.edges()], **lines))
         ax.set(xticks=[], yticks=[], zticks=[])
         ax.view_init(elev=28, azim=-58)
+        ax.set_box_aspect((1, 1, 0.85), zoom=1.05)
     else:
-        ax.add_collection(
-            LineCollection(points_2d(b, "centres")[lattice.edges()], **lines)
-        )
+        b = points_2d(b, "centres")
+        ax.add_collection(LineCollection(b[lattice.edges()], **lines))
     if X is not None:
         ax.scatter(*np.asarray(X).T, s=5, c=colours, alpha=0.7, linewidths=0, zorder=1)
     ax.scatter(*b.T, s=6, color=INK, alpha=1, linewidths=0, zorder=3)
-    if ax.name == "3d":
-        ax.set_box_aspect((1, 1, 0.85), zoom=1.05)
     return ax
 
 

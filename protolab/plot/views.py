@@ -43,12 +43,10 @@ def component_planes(
     if len(names) != len(planes):
         raise ValueError(f"The map has {len(planes)} features; got {len(names)} names.")
     columns = min(columns, len(planes))
-    figure, axes = panels(
-        *[""] * len(planes), columns=columns, height=5.7 / max(columns, 2)
-    )
-    for ax, plane, name in zip(axes, planes, names):
+    figure, axes = panels(*names, columns=columns, height=5.7 / max(columns, 2))
+    for ax, plane in zip(axes, planes):
         cells(plane, lattice_of(fitted_map), ax, "", cmap="Greys")
-        ax.set_title(name, parse_math=False)
+        ax.title.set_parse_math(False)
     return figure
 
 
@@ -71,16 +69,14 @@ def class_densities(
     if len(names) != len(kinds):
         raise ValueError(f"There are {len(kinds)} classes; got {len(names)} names.")
     columns = min(columns, len(kinds))
-    figure, axes = panels(
-        *[""] * len(kinds), columns=columns, height=0.25 + 7.5 / max(columns, 2)
-    )
+    figure, axes = panels(*names, columns=columns, height=0.25 + 7.5 / max(columns, 2))
     edges = np.linspace(-1.03, 1.03, 49) * max(1, abs(V).max())
-    for ax, kind, name in zip(axes, kinds, names):
+    for ax, kind in zip(axes, kinds):
         up, across = V[classes == kind].T
         counts = np.histogram2d(up, across, bins=edges)[0]
         extent = np.tile(edges[[0, -1]], 2)
         ax.imshow(np.sqrt(counts), origin="lower", extent=extent, cmap="Blues")
-        ax.set_title(name, parse_math=False)
+        ax.title.set_parse_math(False)
         ax.set(xticks=[], yticks=[])
         ax.spines[:].set_visible(True)
     return figure

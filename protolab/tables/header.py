@@ -1,7 +1,7 @@
 """Which row of a file names the columns."""
 
 import re
-from collections import Counter
+from statistics import multimode
 
 import numpy as np
 
@@ -14,8 +14,7 @@ _BROKEN = re.compile(r"^-?inf(inity)?$|^#.*[!?]$|[0-9][.,][0-9]|^[<>~]", re.IGNO
 
 def usual_width(rows: list[Row]) -> int:
     """Return the commonest number of cells in a row."""
-    counts = Counter(len(row.cells) for row in rows)
-    return max(counts, key=lambda width: (counts[width], width))
+    return max(multimode(len(row.cells) for row in rows))
 
 
 def header_index(rows: list[Row], header: str) -> int | None:

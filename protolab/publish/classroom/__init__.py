@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from pathlib import Path
 
 # What a class's folder holds, beside its notebooks and submissions.
 RECORD, SOURCES = "release.json", "instructor-only"
@@ -38,3 +39,7 @@ class Limits:
 def digest(value: object) -> str:
     """A short fingerprint of plain values."""
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:12]
+
+
+# This package's own fingerprint, under which its results are kept.
+CODE = digest([x.read_bytes() for x in sorted(Path(__file__).parent.glob("*.py"))])

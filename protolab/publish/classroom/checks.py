@@ -64,9 +64,7 @@ def expect(
     got = numbers(value, wanted.shape, what)
 
     def near(other: Any) -> bool:
-        return bool(
-            np.allclose(got, other, rtol=tolerance, atol=zero or tolerance / 100)
-        )
+        return np.allclose(got, other, rtol=tolerance, atol=zero or tolerance / 100)
 
     if not near(wanted):
         told = [message for message, slip in (slips or {}).items() if near(slip)]

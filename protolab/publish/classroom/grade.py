@@ -12,7 +12,7 @@ from joblib import cpu_count
 from tqdm.asyncio import tqdm
 
 from protolab.publish import BookError
-from protolab.publish.classroom import OWNERS, SOURCES, Limits, digest, gradebook
+from protolab.publish.classroom import CODE, OWNERS, SOURCES, Limits, digest, gradebook
 from protolab.publish.classroom.feedback import write_pages
 from protolab.publish.classroom.owners import Owners
 from protolab.publish.classroom.record import Record, class_folder, find_release
@@ -22,7 +22,6 @@ from protolab.publish.classroom.submissions import Submission, choose, collect
 from protolab.publish.classroom.totals import RESULTS, write_totals
 
 _LISTED = 20  # doubts that are printed; the table has them all
-_GRADER = digest([x.read_bytes() for x in sorted(Path(__file__).parent.glob("*.py"))])
 
 
 def grade(
@@ -71,7 +70,7 @@ async def _score_all(
     kernels = asyncio.Semaphore(jobs or min(cpu_count(), 4))
 
     async def one(s: Submission, *task: Any) -> None:
-        path = cache / f"{digest((_GRADER, s.file, task))}.json"
+        path = cache / f"{digest((CODE, s.file, task))}.json"
         with suppress(OSError, ValueError, TypeError):
             s.answers = [Answer(**answer) for answer in json.loads(path.read_bytes())]
         try:

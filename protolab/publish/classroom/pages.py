@@ -2,13 +2,15 @@
 
 import posixpath
 import re
+from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import nbformat
 
-from protolab.publish.classroom.handout import handout
-from protolab.publish.classroom.sources import load
+from protolab.publish.classroom import CODE, digest
+from protolab.publish.classroom.sources import Assignment, load
 from protolab.publish.contents import assignments
 
 PLACEHOLDER = "<!-- protolab:assignments -->"
@@ -23,7 +25,7 @@ def add_pages(root: Path, page: str, text: str, toc: Any) -> dict[str, bytes]:
     files, parent, lines = {}, posixpath.basename(page), []
     paths = assignments(root)
     for assignment in (load(path, 0) for path in paths):
-        name, notebook = assignment.name, handout(assignment)
+        name, notebook = assignment.name, _blank(root, assignment)
         own = _page(notebook, _OFFER.format(name=name, parent=parent))
         files[f"{page}/{name}.md"] = own.encode()
         files[f"{page}/{name}-blank.ipynb"] = nbformat.writes(notebook).encode()
@@ -34,6 +36,19 @@ def add_pages(root: Path, page: str, text: str, toc: Any) -> dict[str, bytes]:
     _nest(toc, page, [{"file": f"{page}/{path.stem}"} for path in paths])
     table = "\n".join(["| Assignment | Goals | Points |", "|---|---|---|", *lines])
     return files | {f"{page}.md": text.replace(PLACEHOLDER, table).encode()}
+
+
+def _blank(root: Path, assignment: Assignment) -> nbformat.NotebookNode:
+    """Return the handout. It is kept, since nbgrader is slow to import."""
+    key = digest((assignment, CODE, version("nbgrader")))
+    path = root / "_build" / "handouts" / f"{key}.ipynb"
+    with suppress(OSError, ValueError):  # never made, or interrupted while saving
+        return nbformat.read(path, 4)
+    from protolab.publish.classroom.handout import handout
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(notebook := handout(assignment), path)
+    return notebook
 
 
 def _page(notebook: nbformat.NotebookNode, offer: str) -> str:

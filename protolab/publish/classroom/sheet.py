@@ -12,7 +12,7 @@ from protolab.publish.classroom import BACKUPS, digest
 
 Row = dict[str, str]
 _NUMBER = re.compile(r"\d+([.,]\d*)?|[.,]\d+", re.ASCII)
-_FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
+_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r]")
 
 
 def number(text: str) -> float | None:

@@ -173,3 +173,10 @@ def test_the_marker_sees_a_picture_and_notices_a_new_one(course, editor):
     enter(course, {"mark": "4"})
     hand_in("iVBORw0KGgp=")
     assert course.row("Zoë", "explain")["earlier_mark"] == "4"
+
+
+@pytest.mark.parametrize("sign", "＝＋－＠")
+def test_a_full_width_sign_starts_no_formula(essays, sign):
+    essays.essay("Ana.ipynb", f"{sign}SUM(1)", NAME)
+    assert essays.grade() == 0
+    assert essays.row("Ana", "explain")["answer"] == f"'{sign}SUM(1)"

@@ -3,10 +3,12 @@
 import json
 import re
 import shutil
+from unittest import mock
 
 import pytest
 
 from protolab._shipped import BOOK_ROOT
+from protolab.publish.classroom import handout, pages
 from tests.publish.classroom.conftest import Classroom, run
 
 NAME = "1-kmeans-fcm"  # a private variant, under the name of an installed source
@@ -76,3 +78,29 @@ def test_a_source_that_would_grade_wrongly_is_refused(source, capsys, old, new, 
     assert run("release", "class") == 1
     assert cause in capsys.readouterr().err
     assert not (source.parents[2] / "class").exists()
+
+
+def test_opening_the_source_holds_a_notebook_that_has_only_an_essay(source, tmp_path):
+    cells = re.split(r"(?m)^(?=# %%)", source.read_text("utf-8"))
+    prose = (x for x in cells if not re.match(r"# %% (answer|check|hidden|model)", x))
+    source.write_text("".join(prose).replace("{{points centre}}", ""), "utf-8")
+    course = Classroom(tmp_path / "class", 0)
+    notebook = course.solved(NAME)
+    peek = {"cell_type": "code", "source": f"open({str(source)!r}).close()"}
+    course.hand_in("Ana.ipynb", notebook | {"cells": [*notebook["cells"], peek]})
+    assert course.grade() == 0
+    assert "opens the assignment's source" in course.row("Ana", "total")["status"]
+
+
+def test_the_site_makes_a_handout_again_only_if_it_must(source):
+    def build():
+        return pages.add_pages(source.parents[2], "book/work", "", {})
+
+    first = build()
+    with mock.patch.object(handout, "handout", side_effect=AssertionError):
+        assert build() == first
+    (kept,) = source.parents[2].glob("_build/handouts/*")
+    kept.write_bytes(kept.read_bytes()[:100])
+    assert build() == first
+    edit(source, "robust", "sturdy")
+    assert b"sturdy" in build()[f"book/work/{NAME}-blank.ipynb"]
