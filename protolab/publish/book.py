@@ -61,7 +61,10 @@ class Chapter:
 
     def companions(self) -> list[Path]:
         """Return the files that the chapter names by a path from its own folder."""
-        text = "\n".join(cell.source for cell in self.read().cells)
+        if self.is_notebook:
+            text = "\n".join(cell.source for cell in self.read().cells)
+        else:  # which is slow to cut into cells
+            text = self.source.read_text(encoding="utf-8", errors="replace")
         return named_files(text, self.source.parent)
 
 

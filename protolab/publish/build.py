@@ -3,6 +3,7 @@
 import tempfile
 import time
 from pathlib import Path
+from subprocess import Popen
 
 import nbformat
 import yaml
@@ -42,6 +43,11 @@ def build(root: Path, strict: bool = False) -> Path:
 
     With ``strict``, a claim or a stored study that departs is an error.
     """
+    with site.jupyter_book() as process:
+        return _build(root, strict, process)
+
+
+def _build(root: Path, strict: bool, process: Popen) -> Path:
     book, config = chapters(root), site.configuration(root)
     started = root / "_build" / "started"  # `serve` goes by this and by "built"
     started.parent.mkdir(exist_ok=True)
@@ -80,7 +86,7 @@ def build(root: Path, strict: bool = False) -> Path:
         files = (
             layout.dress(decks.marked(notebook, chapter), chapter, bool(labs)) | files
         )
-    html = site.render(files, root)
+    html = site.render(process, files, root)
     for chapter, notebook in downloads.items():  # the download button gets it undressed
         nbformat.write(notebook, html / "_sources" / f"{chapter.page}.ipynb")
     decks.write(html, pages(root), bool(labs))

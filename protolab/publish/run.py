@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
+from subprocess import Popen
 
 import nbformat
 import yaml
@@ -36,7 +37,8 @@ def run(
     check_names([name], book)
     chapter = book[name]
     parameters = parse(chapter, pairs)
-    with tempfile.TemporaryDirectory() as scratch, runners(1) as pool:
+    folder = tempfile.TemporaryDirectory()
+    with folder as scratch, site.jupyter_book() as process, runners(1) as pool:
         # Where a chapter puts its exports, and whether its figures are among them.
         variables = {"PROTOLAB_OUTPUT": scratch, "PROTOLAB_FIGURES": figures}
         work = chapter, parameters, Path.cwd(), variables, sys.stderr.isatty()
@@ -46,7 +48,7 @@ def run(
         print(f"Notebook: {stem}.ipynb")
         for export in sorted(Path(scratch).iterdir()):
             print(f"File:     {shutil.move(export, f'{stem}-{export.name}')}")
-        page = _page(chapter, notebook, Path(scratch))
+        page = _page(process, chapter, notebook, Path(scratch))
         Path(f"{stem}.html").write_text(page, encoding="utf-8")
         print(f"Page:     {stem}.html")
     for warning in warnings_in(notebook):
@@ -69,7 +71,9 @@ def _reserve(folder: Path, name: str) -> Path:
     return stem
 
 
-def _page(chapter: Chapter, notebook: NotebookNode, scratch: Path) -> str:
+def _page(
+    process: Popen, chapter: Chapter, notebook: NotebookNode, scratch: Path
+) -> str:
     """Render a book of one page, and return that page with all that it needs."""
     config = site.configuration(chapter.root)
     config.pop("repository", None)
@@ -77,5 +81,5 @@ def _page(chapter: Chapter, notebook: NotebookNode, scratch: Path) -> str:
     files = site.static_files(chapter.root) | layout.dress(notebook, chapter)
     files["_config.yml"] = yaml.safe_dump(config).encode()
     files["_toc.yml"] = yaml.safe_dump(contents).encode()
-    html = site.render(files, scratch, strict=False)
+    html = site.render(process, files, scratch, strict=False)
     return standalone(html / f"{chapter.page}.html")

@@ -1,12 +1,14 @@
 """Hand a source tree to Jupyter Book."""
 
 import html
+import json
 import os
 import shutil
-import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from subprocess import PIPE, Popen
 from typing import Any
 
 from protolab.publish import BookError, uncoloured
@@ -14,6 +16,10 @@ from protolab.publish.contents import read_yaml
 
 _SCRIPTS = Path(__file__).with_name("browser") / "site"
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
+_WAITING = """\
+import json, sys, jupyter_book.sphinx, myst_nb.sphinx_ext, sphinx.builders.html
+from jupyter_book.cli.main import main
+main(json.load(sys.stdin))"""
 
 
 def configuration(root: Path) -> dict[str, Any]:
@@ -65,7 +71,22 @@ def _contents(root: Path, paths: Iterable[Path]) -> dict[str, bytes]:
     return {path.relative_to(root).as_posix(): path.read_bytes() for path in found}
 
 
-def render(files: dict[str, bytes], destination: Path, strict: bool = True) -> Path:
+@contextmanager
+def jupyter_book() -> Iterator[Popen]:
+    """Start the process for one `render`, so that it loads while the chapters run."""
+    utf8 = {**os.environ, "PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8"}
+    pipes: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], PIPE)
+    command = [sys.executable, "-c", _WAITING]
+    with Popen(command, encoding="utf-8", env=utf8, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def render(
+    process: Popen, files: dict[str, bytes], destination: Path, strict: bool = True
+) -> Path:
     """Build ``files`` into ``destination/_build/html``, and return that folder.
 
     Only files that differ from the last build's are written, so Sphinx reads no
@@ -86,13 +107,11 @@ def render(files: dict[str, bytes], destination: Path, strict: bool = True) -> P
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
     unfinished.touch()
-    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
-    command += ["build", str(source), "--path-output", str(destination), "-q"]
+    command = ["build", str(source), "--path-output", str(destination), "-q"]
     command += ["-W", "-n", "--keep-going"] if strict else []
-    utf8 = {**os.environ, "PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8"}
-    result = subprocess.run(command, capture_output=True, encoding="utf-8", env=utf8)
-    if result.returncode:
-        report = result.stderr.partition("Traceback (most")[0].strip() or result.stderr
+    _, errors = process.communicate(json.dumps(command))
+    if process.returncode:
+        report = errors.partition("Traceback (most")[0].strip() or errors
         raise BookError(f"The site did not build:\n{uncoloured(report)}")
     unfinished.unlink()
     return site
