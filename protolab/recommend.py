@@ -12,13 +12,12 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from protolab._fast.threads import Workers
 from protolab.cmeans.clusterer import Clusterer
-from protolab.core.declared import versioned
+from protolab.core.declared import checked_state, stamped_state
 from protolab.core.validation import check_choice, check_count, check_memory
 
 _RATINGS = {"accept_sparse": "csr", "dtype": np.float64, "ensure_non_negative": True}
 
 
-@versioned
 class ClusterRecommender(BaseEstimator):
     r"""Recommend what a user's clusters like. See :doc:`/book/rough/recommendation`.
 
@@ -56,6 +55,8 @@ class ClusterRecommender(BaseEstimator):
     >>> ClusterRecommender(KMeans(2)).fit(ratings).recommend(1, n=1)
     array([1])
     """
+
+    __getstate__, __setstate__ = stamped_state, checked_state
 
     def __init__(self, clusterer: Any, *, normalize: bool = True) -> None:
         self.clusterer = clusterer

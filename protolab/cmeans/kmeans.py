@@ -96,8 +96,9 @@ class KMeans(Clusterer):
         return Plan(lambda: [pilot.search()]) if searches else Plan(pilot.starts)
 
     def _finish(self, rows: Rows, state: State, b: np.ndarray) -> dict[str, Any]:
-        self._found = labels = state.assign(b.astype(float))[0]  # b may be rounded
-        inertia = rows.total(rows.distances_from(b, labels))
+        exact = b.dtype == float  # in float32 it has been rounded
+        labels = state.labels if exact else state.assign(b.astype(float))[0]
+        self._found, inertia = labels, rows.total(rows.distances_from(b, labels))
         return {"labels": labels.copy(), "inertia": inertia}
 
     @cached_property

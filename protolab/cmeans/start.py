@@ -130,9 +130,9 @@ class Pilot:
         rng, C, failures = self.rng, self.method.n_clusters, 0
         ends = [self._trial(some, _seeded(some, C, rng))]
         # The budget is a share of the fit's own cost, where a pass has an overhead too.
-        # A small table can afford more, and a trial that gains 3% is free.
+        # A short fit spares less. A small table affords more, and a gain of 3% is free.
         n, cost = len(self.rows), C * (some.X.shape[1] + 4)
-        trials = 0.8 * n * cost / (len(some) * cost + 5e5)
+        trials = min(0.8 * n * cost / (len(some) * cost + 5e5), (n * cost / 1e6) ** 0.3)
         trials += 1000 / n * (ends[0].iteration + 2)
         trials *= TOL / self.k_means.tol
         trials *= 21 - 20 * some.seen().mean()  # missing values add many minima

@@ -3,36 +3,30 @@
 import inspect
 import re
 import warnings
-from typing import Any, TypeVar
+from typing import Any
 
 from sklearn.base import BaseEstimator
 
 import protolab
 
-T = TypeVar("T", bound=type)
 _SECTIONS = ("Parameters", "Attributes")
 
 
-def versioned(cls: T) -> T:
-    """Make an estimator warn if it is unpickled by another version."""
+def stamped_state(self: Any) -> dict[str, Any]:
+    """An estimator's ``__getstate__``, which notes the version."""
+    version = {"_protolab_version": protolab.__version__}
+    return BaseEstimator.__getstate__(self) | version
 
-    def __getstate__(self: Any) -> dict[str, Any]:
-        version = {"_protolab_version": protolab.__version__}
-        return BaseEstimator.__getstate__(self) | version
 
-    def __setstate__(self: Any, state: dict[str, Any]) -> None:
-        written = state.pop("_protolab_version", "0.1.0")
-        if written != protolab.__version__:
-            warnings.warn(
-                f"This {type(self).__name__} was pickled by protolab {written}, "
-                f"and this is version {protolab.__version__}. Fit it again.",
-                stacklevel=2,
-            )
-        BaseEstimator.__setstate__(self, state)
-
-    for method in (__getstate__, __setstate__):
-        setattr(cls, method.__name__, method)
-    return cls
+def checked_state(self: Any, state: dict[str, Any]) -> None:
+    """Its ``__setstate__``, which warns if another version pickled it."""
+    if (written := state.pop("_protolab_version", "0.1.0")) != protolab.__version__:
+        warnings.warn(
+            f"This {type(self).__name__} was pickled by protolab {written}, "
+            f"and this is version {protolab.__version__}. Fit it again.",
+            stacklevel=2,
+        )
+    BaseEstimator.__setstate__(self, state)
 
 
 def with_inherited(text: str, others: list[str]) -> str:

@@ -19,13 +19,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from protolab._fast.nearest import nearest
 from protolab._fast.threads import Workers
-from protolab.core.declared import versioned, with_inherited
+from protolab.core.declared import checked_state, stamped_state, with_inherited
 from protolab.core.loop import Plan, Snapshot, State, at_rest, best_run, spread
 from protolab.core.rows import Rows
 from protolab.core.validation import own_generator, read_rows
 
 
-@versioned
 @dataclass_transform(eq_default=False, kw_only_default=True, field_specifiers=(field,))
 @dataclass(eq=False, repr=False, kw_only=True)
 class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -61,6 +60,7 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
     verbose: bool = False
 
     _takes_nans = _takes_weights = _may_cycle = True
+    __getstate__, __setstate__ = stamped_state, checked_state
 
     def __init_subclass__(cls, shares: str = "", **options: Any) -> None:
         """Write ``__init__``. The docstring gains its bases' entries and ``shares``."""

@@ -139,7 +139,7 @@ class Rows:
     @cached_property
     def mean(self) -> np.ndarray:
         """The mean row, in float64."""
-        sums = self.add_up(lambda block: block.sums(np.ones((len(block), 1))), 1)
+        sums = self.add_up(lambda b: b.sums_by_label(np.zeros(len(b), int), 1), 1)
         return self.pinned(sums.moment / np.where(sums.occupied, sums.mass, 1))[0]
 
     def pinned(self, means: np.ndarray) -> np.ndarray:
@@ -183,7 +183,7 @@ class Rows:
             radii = np.sqrt(np.einsum("ij,ij->i", Z, Z))
             return (outward * radii + np.einsum("ij,j->i", Z, slant),)
 
-        return self.gather(key, 4 * len(slant))[0].argsort()
+        return self.gather(key, len(slant))[0].argsort()
 
     def distinct(self) -> tuple[np.ndarray, np.ndarray]:
         """Return the index of each distinct row, and each row's place among those."""
