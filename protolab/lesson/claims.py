@@ -4,11 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from protolab._verdicts import KINDS, NO_VERDICT, VERDICTS
 from protolab.lesson.text import say
-
-VERDICTS = ("reproduced", "holds with a qualification", "not reproduced")
-NO_VERDICT = "no verdict, as this run differs from the book's"
-KINDS = ("definition", "theorem", "experiment")
 
 
 def claim(

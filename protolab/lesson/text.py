@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from IPython.display import display
+from sklearn.exceptions import ConvergenceWarning
 
 
 def say(markdown: str, **record: Any) -> None:
@@ -39,8 +40,6 @@ def literal(text: Any) -> str:
 @contextmanager
 def quoting_warnings() -> Iterator[None]:
     """Show the library's warnings as prose, where they are part of the lesson."""
-    from sklearn.exceptions import ConvergenceWarning  # a build needs none of it
-
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ConvergenceWarning)
         yield

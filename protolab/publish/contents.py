@@ -118,3 +118,13 @@ def _source(root: Path, entry: str) -> Path:
 
 def _existing(root: Path, page: str) -> list[Path]:
     return [path for s in SUFFIXES if (path := root / f"{page}{s}").is_file()]
+
+
+def nest(node: Any, page: str, sections: list[dict[str, str]]) -> None:
+    """List these sections under ``page``, in a table of contents."""
+    if isinstance(node, dict):
+        if sections and str(node.get("file", "")).removesuffix(".md") == page:
+            node["sections"] = [*node.get("sections", []), *sections]
+        node = list(node.values())
+    for item in node if isinstance(node, list) else ():
+        nest(item, page, sections)

@@ -60,11 +60,9 @@ async def score(work: Work, assignment: Assignment, limits: Limits) -> list[Answ
         raise BookError(f"The model solution of {assignment.name} raised {error}.")
     answers = {}
     for cell in assignment.having("answer", "written"):
-        if cell.role == "written":
-            answer = essay(work, assignment, cell)
-        else:
-            points = assignment.points[cell.question]
-            answer = Answer(cell.question, points, work.text(cell), False, [])
+        points = assignment.points[cell.question]
+        answer = Answer(cell.question, points, work.text(cell), False, [])
+        answer = essay(work, assignment, cell) if cell.role == "written" else answer
         answer.borrowed, answers[cell.question] = bool(outcomes["end"].error), answer
     for step in (step for step in (*steps, *hidden) if step.question in answers):
         answer, outcome = answers[step.question], outcomes[step.id]

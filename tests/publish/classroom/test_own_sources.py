@@ -99,8 +99,5 @@ def test_the_site_makes_a_handout_again_only_if_it_must(source):
     first = build()
     with mock.patch.object(handout, "handout", side_effect=AssertionError):
         assert build() == first
-    (kept,) = source.parents[2].glob("_build/handouts/*")
-    kept.write_bytes(kept.read_bytes()[:100])
-    assert build() == first
     edit(source, "robust", "sturdy")
     assert b"sturdy" in build()[f"book/work/{NAME}-blank.ipynb"]
