@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from protolab._verdicts import KINDS, NO_VERDICT, VERDICTS
+from protolab._agreed import KINDS, NO_VERDICT, VERDICTS
 from protolab.lesson.text import say
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-IN_THE_PAGE = ("answers", "session", "sketch")  # the files of this folder that go there
+from protolab._agreed import IN_THE_PAGE
 
 
 def text_of(function: Callable) -> str:

@@ -10,7 +10,7 @@ from importlib.metadata import version
 
 from nbformat import NotebookNode
 
-from protolab._verdicts import KINDS, NO_VERDICT, VERDICTS
+from protolab._agreed import KINDS, NO_VERDICT, VERDICTS
 from protolab.publish.book import Chapter, title
 from protolab.publish.execute import records
 from protolab.publish.layout import anchor

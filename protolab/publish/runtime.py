@@ -8,7 +8,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from protolab.lesson.source import IN_THE_PAGE
+from protolab._agreed import IN_THE_PAGE
 
 BROWSER = Path(__file__).with_name("browser")
 _LESSON = [Path(__file__).parents[1] / "lesson" / f"{name}.py" for name in IN_THE_PAGE]

@@ -46,9 +46,8 @@ def _blank(assignment: Assignment, code: str) -> nbformat.NotebookNode:
 
 def _page(notebook: nbformat.NotebookNode, offer: str) -> str:
     """Show the questions, the given code and the stubs, as the handout has them."""
-    first, *rest = notebook.cells
-    parts = [first.source, offer]
-    for cell in rest:
+    parts = [notebook.cells[0].source, offer]
+    for cell in notebook.cells[1:]:
         if not re.search("--(rules|check-|demo-|written-)", cell.id):
             code = cell.cell_type == "code"
             parts.append(f"````python\n{cell.source}\n````" if code else cell.source)

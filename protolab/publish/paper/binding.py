@@ -49,7 +49,7 @@ def _chapter(site: Path, page: Path) -> dict[str, Any]:
         element.extract()
     for fold in article.select("details"):
         fold["open"] = ""
-    back = []
+    back: list[dict[str, Any]] = []
     for number, fold in enumerate(article.select(".protolab-hint, .protolab-solution")):
         kind = "Hint" if "protolab-hint" in fold["class"] else "Solution"
         fold.name, fold["id"] = "div", f"paper-fold-{number}"
