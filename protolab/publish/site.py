@@ -17,8 +17,9 @@ from protolab.publish.contents import read_yaml
 _SCRIPTS = Path(__file__).with_name("browser") / "site"
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 _WAITING = """\
-import json, sys, jupyter_book.sphinx, myst_nb.sphinx_ext, sphinx.builders.html
+import gc, json, sys, jupyter_book.sphinx, myst_nb.sphinx_ext, sphinx.builders.html
 from jupyter_book.cli.main import main
+gc.freeze(), gc.set_threshold(200_000)  # or collecting takes a third of a rebuild
 main(json.load(sys.stdin))"""
 
 
