@@ -74,8 +74,7 @@ for ax, p in zip(axes, exponents):
     shape(ax, p).set_ylim(-1.6, 1.35)
 show(
     fig,
-    f"The central cluster with α = 1 and β = {beta:g}, where only p changes. Dark: the "
-    "lower approximation. Dark and light together: the upper approximation.",
+    f"The central cluster with α = 1 and β = {beta:g}, where only p changes. Dark: the lower approximation. Dark and light together: the upper approximation.",
     name="exrcm-shapes",
     talk="The shapes of one cluster for four values of the exponent",
 )
