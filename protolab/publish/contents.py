@@ -43,6 +43,12 @@ def chapters(root: Path) -> dict[str, Chapter]:
     return {chapter.name: chapter for chapter in found.values()}
 
 
+UNSUITED = (
+    "This choice of chapters has no assignment. Each source in book/assignments "
+    "begins with the chapters that it needs: list those in _toc.yml."
+)
+
+
 def assignments(root: Path) -> list[Path]:
     """Return the assignments' sources, less those that need a chapter left out.
 

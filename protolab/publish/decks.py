@@ -104,6 +104,8 @@ def _lecture(
     """Yield the plan that follows the link, and the chosen slides of its chapters."""
     link = slides.article_of(content).select(".protolab-slides")[0]
     plan, heading = link.find_next("table"), link.find_previous(re.compile(r"^h\d"))
+    for row in plan.select("tbody tr:not(:has(a))") if plan else []:
+        row.extract()  # its chapter is not in this course
     links = plan.select("a[href]") if plan else []
     paths = [unquote(str(a.unwrap()["href"]).partition(".html")[0]) for a in links]
     yield page, Slide(str(heading and heading.contents[0]), [str(plan or "")])

@@ -1,7 +1,8 @@
 """Cut a chapter's built page into slides, at the cells that Jupyter's slideshow marks.
 
 A slide shows its cell's formulas, tables and pictures, and of the prose only what
-stands in a bare ``<span>``. The prose becomes the speaker's notes.
+stands in a bare ``<span>``. The prose becomes the speaker's notes. A page with no such
+span is an ordinary slideshow, whose cells are shown whole.
 """
 
 import html
@@ -44,17 +45,22 @@ def cut(page: bytes) -> list[Slide]:
     """Return a page's slides. Prose goes with those of its own section, or nowhere."""
     slides: list[Slide] = []
     notes: list[str] = []
-    heading = ""
-    for mark, blocks in _cells(_flattened(article_of(page))):
+    heading, article = "", _flattened(article_of(page))
+    excerpts = bool(article.select_one(_QUOTED))
+    for mark, cell in _cells(article, excerpts):
+        kind, blocks = mark.get("slide_type") or ("notes" if excerpts else "-"), cell
         while blocks and blocks[0].css.match(_HEADING):
-            heading, notes = blocks.pop(0).decode_contents(), []
-        kind = mark.get("slide_type")
-        if kind == "fragment" and slides:
-            slides[-1].body.append(f'<div class="fragment">{_shown(blocks)}</div>')
-        elif kind in ("slide", "subslide", "fragment"):
+            heading, blocks = blocks[0].decode_contents(), blocks[1:]
+            notes = [] if excerpts else notes
+        if kind in ("fragment", "-") and slides:
+            shown = _shown(cell, excerpts)
+            step = f'<div class="fragment">{shown}</div>'
+            slides[-1].body.append(shown if kind == "-" else step)
+        elif kind in ("slide", "subslide", "fragment", "-") and cell:
             notes = [] if slides and notes is slides[-1].notes else notes
             headline = html.escape(str(mark.get("headline", ""))) or heading
-            slides.append(Slide(headline, [_shown(blocks)], notes, "lecture" in mark))
+            body = [_shown(blocks, excerpts)]
+            slides.append(Slide(headline, body, notes, "lecture" in mark))
         if kind != "skip":
             notes += [str(block) for block in blocks if _is_prose(block)]
     return slides
@@ -75,8 +81,8 @@ def _flattened(article: Tag) -> Tag:
     return article
 
 
-def _cells(article: Tag) -> Iterator[tuple[dict[str, Any], list[Tag]]]:
-    """Yield each cell's mark and blocks. A later heading begins an unmarked one."""
+def _cells(article: Tag, split: bool) -> Iterator[tuple[dict[str, Any], list[Tag]]]:
+    """Yield each cell's mark and blocks. With ``split``, a heading ends a cell."""
     mark: dict[str, Any] = {}
     blocks: list[Tag] = []
     for child in article.children:
@@ -84,11 +90,8 @@ def _cells(article: Tag) -> Iterator[tuple[dict[str, Any], list[Tag]]]:
             yield mark, blocks
             mark, blocks = json.loads(html.unescape(child.removeprefix(MARK))), []
         elif isinstance(child, Tag) and (child.contents or child.name == "img"):
-            if (
-                child.css.match(_HEADING)
-                and blocks
-                and not blocks[-1].css.match(_HEADING)
-            ):
+            headings = [part.css.match(_HEADING) for part in (*blocks[-1:], child)]
+            if split and headings == [False, True]:
                 yield mark, blocks
                 mark, blocks = {}, []
             blocks.append(child)
@@ -99,10 +102,10 @@ def _is_prose(block: Tag) -> bool:
     return block.css.match(_PROSE) and not block.select("img")
 
 
-def _shown(blocks: list[Tag]) -> str:
+def _shown(blocks: list[Tag], excerpts: bool) -> str:
     """Return what a slide shows of a cell: all of it, if nothing stands out."""
     parts = []
-    for block in blocks:
+    for block in blocks if excerpts else ():
         if block.css.match(_EXHIBIT) or block.select_one(_EXHIBIT):
             parts.append(str(block))
             continue

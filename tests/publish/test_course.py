@@ -40,6 +40,8 @@ def test_a_course_builds_and_leads_only_to_its_own_chapters(
     assert "rough-sets" in card.a["href"] and not landing.select("[data-lab]")
     assert "Heskes" not in landing.text and "Drag a ring" not in landing.text
     assert len(article(root, "teaching/assignments").select("tbody tr")) == 1
+    lecture = (root / "_build/html/slides/one-lecture.html").read_text("utf-8")
+    assert "Minutes" in lecture and "Fuzzy" not in lecture
     assert list(load_all(0)) == ["3-rough-membership"]
     glossary = article(root, "reference/glossary")
     sees = len(re.findall(r"\bSee\s", glossary.text))

@@ -61,3 +61,26 @@ def test_jupyters_marks_make_a_deck_which_goes_when_they_do(
     assert deck.select("img") and not (folder / "sums.html").exists()
     nbformat.write(new_notebook(cells=[cell("# My talk")]), source)
     assert protolab("build")[0] == 0 and not (folder / "other.html").exists()
+
+
+def test_an_ordinary_slideshow_shows_what_jupyter_would(book, protolab, monkeypatch):
+    monkeypatch.setenv("PATH", str(book))
+    cells = [
+        cell("# My talk"),
+        cell("## Error\n\nWe lower\n\n$$a$$\n\nby steps.\n\n### How\n\nSo.", "slide"),
+        cell("print(6 * 7)", "-", new_code_cell),
+        cell("Never.\n\n## Nor this", "skip"),
+        cell("### More\n\nUnmarked."),
+        cell("## Aloud\n\nSaid.", "notes"),
+    ]
+    (book / "book" / "other.py").unlink()
+    nbformat.write(new_notebook(cells=cells), book / "book" / "other.ipynb")
+    status, said = protolab("build")
+    assert status == 0, said
+    page = (book / "_build" / "html" / "slides" / "other.html").read_bytes()
+    first, second = BeautifulSoup(page, "html.parser").select("section")
+    assert [first.h2.text, second.h2.text] == ["My talk", "Error"]
+    assert " ".join(second.select_one(".idea").text.split()) == (
+        r"We lower \[a\] by steps. How So. print(6 * 7) 42 More Unmarked."
+    )
+    assert "Said." in second.aside.text and "Never" not in second.text

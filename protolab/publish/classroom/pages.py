@@ -10,7 +10,7 @@ from joblib import Memory
 
 from protolab.publish.classroom import CODE
 from protolab.publish.classroom.sources import Assignment, load
-from protolab.publish.contents import assignments, nest
+from protolab.publish.contents import UNSUITED, assignments, nest
 
 PLACEHOLDER = "<!-- protolab:assignments -->"
 _OFFER = """\
@@ -21,8 +21,8 @@ data. See [how to work on one](../{parent}.md)."""
 
 def add_pages(root: Path, page: str, text: str, toc: Any) -> dict[str, bytes]:
     """Return ``page`` with its list, and the files under it. Add those to ``toc``."""
-    files, parent, lines = {}, posixpath.basename(page), []
-    paths = assignments(root)
+    files, parent, paths = {}, posixpath.basename(page), assignments(root)
+    lines = ["| Assignment | Goals | Points |", "|---|---|---|"]
     blank = Memory(root / "_build" / "handouts", verbose=0).cache(_blank)
     for assignment in (load(path, 0) for path in paths):
         name, notebook = assignment.name, blank(assignment, CODE)
@@ -34,7 +34,7 @@ def add_pages(root: Path, page: str, text: str, toc: Any) -> dict[str, bytes]:
         points = sum(assignment.points.values())
         lines.append(f"| []({parent}/{name}.md) | {goals} | {points:g} |")
     nest(toc, page, [{"file": f"{page}/{path.stem}"} for path in paths])
-    table = "\n".join(["| Assignment | Goals | Points |", "|---|---|---|", *lines])
+    table = "\n".join(lines) if paths else f"**{UNSUITED}**"
     return files | {f"{page}.md": text.replace(PLACEHOLDER, table).encode()}
 
 

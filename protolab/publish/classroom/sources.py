@@ -12,7 +12,7 @@ from protolab._shipped import BOOK_ROOT
 from protolab.publish import BookError
 from protolab.publish.book import Chapter, find_root, tags
 from protolab.publish.classroom import Cell, digest
-from protolab.publish.contents import assignments
+from protolab.publish.contents import UNSUITED, assignments
 
 _SHIPPED = BOOK_ROOT / "book" / "assignments"
 EARLIER = _SHIPPED / "released.zip"  # the sources of 0.1.0 and 0.2.0
@@ -99,8 +99,8 @@ def source_folder() -> Path:
 
 def load_all(seed: int) -> dict[str, Assignment]:
     """Return every assignment, by name."""
-    if not (paths := assignments((folder := source_folder()).parents[1])):
-        raise BookError(f"{folder} has no assignment for the chapters in _toc.yml.")
+    if not (paths := assignments(source_folder().parents[1])):
+        raise BookError(UNSUITED)
     return {path.stem: load(path, seed) for path in paths}
 
 
