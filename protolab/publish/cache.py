@@ -67,5 +67,7 @@ def _key(chapter: Chapter, imported: Iterable[Path]) -> str:
 
 @cache
 def _environment() -> str:
-    packages = sorted({f"{d.name}=={d.version}" for d in distributions()})
+    # Importing setuptools adds its own copies of some packages to the path.
+    path = [folder for folder in sys.path if Path(folder).name != "_vendor"]
+    packages = sorted({f"{d.name}=={d.version}" for d in distributions(path=path)})
     return " ".join([sys.version, str(Path(__file__).parent), *packages])

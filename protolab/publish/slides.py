@@ -113,6 +113,6 @@ def _shown(blocks: list[Tag], excerpts: bool) -> str:
             if words := " ".join(map(str, paragraph.select(_QUOTED))):
                 item = ' class="item"' if paragraph.find_parent("li") else ""
                 # A slide with room gives each sentence its own line.
-                words = re.sub(r"(?<=[.?]) ", "\n\n", " ".join(words.split()))
+                words = re.sub(r"([.?](</span>)?) ", r"\1\n\n", " ".join(words.split()))
                 parts.append(f"<p{item}>{re.sub(_UNBROKEN, _KEPT, words)}</p>")
     return "\n".join(parts or map(str, blocks))
