@@ -1,10 +1,8 @@
 """A quicker way to where a run would come to rest."""
 
-from collections import deque
 from typing import Any
 
 import numpy as np
-from scipy.optimize import LbfgsInvHessProduct
 
 from protolab.core.loop import State, run
 from protolab.core.rows import Rows
@@ -19,28 +17,38 @@ def near_rest(
     L-BFGS learns J's curvature, and leaps past the means. A rule with no J has the same
     "gradient", but nothing to say that it went too far, so every leap is kept short.
     """
-    pairs: deque = deque(maxlen=8)
+    method, mass, pairs = method._with(tol=tol, max_iter=most), 0.0, list[tuple]()
     last_b, last_slope, last_J, means = start, 0.0, np.inf, start
-    for state in run(method._with(tol=tol, max_iter=most), rows, start, "start"):
+    for state in run(method, rows, start, "start"):
         if state.block != "prototypes":
             continue
         if state.sums.cost > last_J:  # it went too far
             state.prototypes = means + (state.before - means) / 3
             continue
-        b, means, mass = state.before, state.prototypes, state.sums.mass
-        if state.iteration == 1:
-            unit = np.sqrt(mass.clip(1e-200))
-        step, slope = unit * (b - last_b), mass / unit * (b - means)
-        change, reach = slope - last_slope, 4 * np.linalg.norm([step, slope])
-        if (curvature := np.vdot(step, change)) > 0:
-            pairs.append((step.ravel(), change.ravel()))
-            steps, changes = np.swapaxes(pairs, 0, 1)
-            gain = curvature / np.vdot(change, change)
-            leap = LbfgsInvHessProduct(steps, gain * changes) @ (gain * slope.ravel())
-            leap *= min(1, reach / (np.linalg.norm(leap) or 1))
-            state.prototypes = b - leap.reshape(b.shape) / unit
+        b, means = state.before, state.prototypes
+        if state.iteration == most or method._stop_reason(rows, state):
+            break
+        # A cluster's regions count together. If it empties, it must not fly off.
+        now = sum(state.sums.mass.reshape(-1, len(b), state.sums.mass.shape[1]))
+        mass = np.maximum(now, mass / 2 + 1e-200)
+        step, slope = b - last_b, now * (b - means)
+        if (curvature := np.vdot(step, change := slope - last_slope)) > 0:
+            pairs = [(step, change, curvature), *pairs[:7]]
+            gain = curvature / np.vdot(change, change / mass)
+            leap = _leap(slope, gain / mass, pairs)
+            reach = np.vdot(mass * step, step) + np.vdot(slope / mass, slope)
+            length = (np.vdot(mass * leap, leap) / reach) ** 0.5
+            state.prototypes = b - leap / max(length / 4, 1)
         else:  # it is leaving a saddle, so it speeds up
-            state.prototypes = means + 2 * (b - last_b)
+            state.prototypes = means + 2 * step
         last_b, last_slope, last_J = b, slope, state.sums.cost
     state.prototypes = means
     return state
+
+
+def _leap(slope: np.ndarray, usual: np.ndarray, pairs: list[tuple]) -> np.ndarray:
+    """Divide the slope by each step's curvature, and scale what is left as usual."""
+    (step, change, curvature), *older = pairs
+    left = slope - (along := np.vdot(step, slope) / curvature) * change
+    rest = _leap(left, usual, older) if older else usual * left
+    return rest + (along - np.vdot(change, rest) / curvature) * step

@@ -77,7 +77,7 @@ class Workers:
                 _limit_blas([1] * len(self._found))
             Workers._users += 1
         self.count = min(self._found, default=1)  # what the user's limits allow
-        self.pool = ThreadPoolExecutor(self.count)
+        self.pool = ThreadPoolExecutor(self.count - 1 or 1)
         _local.workers, self.errors = self, np.seterr(under="ignore")  # far means 0
         return self
 
@@ -111,16 +111,19 @@ def add_up(work: Callable[[slice], T], n_rows: int, width: int) -> T:
     size = -(-n_rows // (count + count % 2 * (count > 1)))  # threads end together
     blocks = [slice(i, min(i + size, n_rows)) for i in range(0, n_rows, size)]
     step = min(max(len(blocks) // 16, 1), 8)  # a thread takes a few at a time
-    groups = [blocks[i : i + step] for i in range(0, len(blocks), step)]
+    groups = range(-(-len(blocks) // step))
 
-    def task(group: list[slice]) -> T:
+    def task(k: int) -> T:
         if workers.interrupted:
             raise KeyboardInterrupt
-        return reduce(operator.add, map(work, group))
+        return reduce(operator.add, map(work, blocks[k * step : (k + 1) * step]))
 
     with Workers() as workers:
-        alone = workers.count == 1 or n_rows * width <= limits.BLOCK_CELLS
-        return reduce(operator.add, (map if alone else workers.pool.map)(task, groups))
+        # This thread takes its turn too, since it is slow to wake once it has slept.
+        turns = workers.count if n_rows * width > limits.BLOCK_CELLS else 1
+        jobs = {k: workers.pool.submit(task, k) for k in groups if k % turns}
+        parts = (jobs.pop(k).result() if k % turns else task(k) for k in groups)
+        return reduce(operator.add, parts)
 
 
 def collect(work: Callable[[slice], T], n_rows: int, width: int) -> list[T]:

@@ -122,7 +122,7 @@ class CMeans(Clusterer):
         return None if turning else super()._stop_reason(rows, state)
 
     @property
-    def _round(self) -> bool:
+    def _round(self) -> bool:  # type: ignore[override]
         """Whether it has no distance of its own. The three flags below need that."""
         own = type(self)
         return own.reshape is CMeans.reshape and own.measure is CMeans.measure
@@ -178,12 +178,6 @@ class CMeans(Clusterer):
         offsets = block.X[:, None] - prototypes.astype(np.float64)
         squared = self.measure(offsets, self._shapes_now)
         return self._checked("measure", squared, offsets.shape[:2]).clip(0)
-
-    def _nearest_to(self, rows: Rows, prototypes: np.ndarray) -> list[np.ndarray]:
-        if self._round:
-            return super()._nearest_to(rows, prototypes)
-        b = prototypes
-        return rows.gather(lambda part: smallest(self._squared_to(part, b))[:2], b.size)
 
     def _finish(self, rows: Rows, state: State, b: np.ndarray) -> dict[str, Any]:
         if self._round:

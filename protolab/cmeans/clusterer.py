@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.base import ClusterMixin
 
 from protolab._fast import limits
+from protolab._fast.kernels import smallest
 from protolab._fast.leaps import near_rest
 from protolab._fast.nearest import nearest
 from protolab.cmeans.start import Pilot
@@ -58,6 +59,7 @@ class Clusterer(ClusterMixin, PrototypeModel):
 
     _has_objective = True
     _follows_pilot = True  # it becomes k-means as its softness is lowered
+    _round = True  # its distances are Euclidean
     _memoryless = False  # it can attach any rows, from nothing but the prototypes
     _retries = 0  # how often an "auto" softness may be halved
 
@@ -120,19 +122,27 @@ class Clusterer(ClusterMixin, PrototypeModel):
         large = n * (self.n_clusters * (d + 16) + 256) > limits.LEAP_WORK
         if not (named and self._memoryless and (drawn or large)):
             return Plan(starts, partial(self._narrow, None if drawn else own))
-        # Failed tries are the slowest runs, so they are made roughly, on the sample.
         # Drawn rows may lead to other clusters at any softness, so it is settled here.
-        small = pilot.on_sample()
-        while self._halved and self._retries:
-            tried = near_rest(self, small.rows, small.prototypes, 3e-3, 15)
-            if not self._narrow(small, small.rows, tried):
-                break
+        ahead = [self._try(pilot.on_sample())] if self._halved and self._retries else []
         if drawn:
             return Plan(starts, partial(self._narrow, None))
-        near = partial(near_rest, self, pilot.rows)
-        rest = max(self.tol, 1e-5), self.max_iter
-        retry = partial(self._narrow, pilot)
-        return Plan(lambda: (near(b, *rest).prototypes for b in starts()), retry)
+
+        def carried(start: np.ndarray) -> np.ndarray:
+            b, tol = ahead.pop() if ahead else start, max(self.tol, 1e-5)
+            return near_rest(self, pilot.rows, b, tol, self.max_iter).prototypes
+
+        return Plan(lambda: map(carried, starts()), partial(self._narrow, pilot))
+
+    def _try(self, small: Pilot) -> np.ndarray:
+        """Narrow the method until a rough run on a sample is sound. Return its end."""
+        b = small.prototypes
+        # Failed runs are the slowest. Prototypes merge at once, and clusters go later.
+        for steps, pilot in (4, None), (10, small):
+            tried = near_rest(self, small.rows, b, 3e-3, steps)
+            if self._narrow(pilot, small.rows, tried):
+                return self._try(small)
+            b = tried.prototypes
+        return b
 
     def _narrow(self, pilot: Pilot | None, rows: Rows, state: State) -> bool:
         """Halve the "auto" softness if a run is unsound, or lost a pilot's cluster."""
@@ -149,6 +159,11 @@ class Clusterer(ClusterMixin, PrototypeModel):
 
     def _squared_to(self, block: Rows, prototypes: np.ndarray) -> np.ndarray:
         return block.distances(prototypes)
+
+    def _nearest_to(self, rows: Rows, b: np.ndarray) -> list[np.ndarray]:
+        if self._round:
+            return nearest(rows, b)
+        return rows.gather(lambda part: smallest(self._squared_to(part, b))[:2], b.size)
 
     def _judge(self, rows: Rows, prototypes: np.ndarray) -> list[np.ndarray]:
         """Return the rows' memberships, in their own dtype, and their labels."""

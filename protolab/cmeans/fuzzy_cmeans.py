@@ -14,24 +14,26 @@ from protolab.core.validation import check_auto, check_table
 
 def degrees(squared: np.ndarray, m: float) -> np.ndarray:
     """Return u ∝ (1/d²)^(1/(m−1)). Prototypes at distance 0 share the whole row."""
-    u = power(_nearness(squared), 1 / (m - 1))
+    u = power(_nearness(squared)[0], 1 / (m - 1))
     return u / u.sum(axis=1, keepdims=True)
 
 
 def powered_degrees(squared: np.ndarray, m: float) -> tuple[np.ndarray, np.ndarray]:
     """Return u^m, and each row's Σ_c u^m d². One power of the table does for both."""
-    near = _nearness(squared)
+    near, least = _nearness(squared)
     share = power(near, 1 / (m - 1))  # u = share / total, and share^m = share · near
-    pulls = share * near
-    pulls *= power(1 / share.sum(axis=1, keepdims=True), m)
-    return pulls, np.einsum("ic,ic->i", pulls, squared)
+    total = share.sum(axis=1, keepdims=True)
+    near *= share
+    near *= (top := power(1 / total, m))  # the nearest prototype's u^m
+    return near, (top * total * least)[:, 0]
 
 
-def _nearness(squared: np.ndarray) -> np.ndarray:
-    """Return the least d² over each d², which can't overflow, and where 0/0 is 1."""
+def _nearness(squared: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the least d² over each d², which can't overflow, and that least."""
+    least = squared.min(axis=1, keepdims=True)
     with np.errstate(invalid="ignore"):
-        near = squared.min(axis=1, keepdims=True) / squared
-    return np.fmin(near, 1, out=near)
+        near = least / squared
+    return near if least.all() else np.fmin(near, 1), least  # 0/0 is 1
 
 
 class FuzzyCMeans(CMeans):

@@ -267,7 +267,7 @@ def _merged(rows: Rows, state: State, count: int, rng: Any) -> np.ndarray:
     used = sums.occupied.any(axis=1) | (np.arange(2 * C) < C)
     b = np.tile(state.prototypes, (2, 1))
     b = np.divide(sums.moment, sums.mass, out=b, where=sums.occupied)[used]
-    mass = sums.mass[used].clip(1e-150) + np.zeros_like(b)
+    mass = (sums.mass[used] / rows.total()).clip(1e-150) + np.zeros_like(b)
     costs = np.array([merging_costs(b, mass, c) for c in range(len(b))])
     kept = np.ones(len(b), dtype=bool)
     for _ in range(len(b) - count):

@@ -191,7 +191,7 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
 
     def _stop_reason(self, rows: Rows, state: State) -> str | None:
         steps = state.prototypes - state.before
-        steps[abs(steps) <= 1e-15 * abs(state.before)] = 0  # rounding is not progress
+        steps[abs(steps) <= 1e-14 * abs(state.before)] = 0  # rounding is not progress
         step, tol = np.vecdot(steps, steps).max() ** 0.5, max(self.tol, 1e-15)
         return "converged" if at_rest(step, tol, state, partial(spread, rows)) else None
 

@@ -95,8 +95,8 @@ class Rows:
             values = np.full(len(self), values)
         return values if self.weights is None else values * self.weights
 
-    def total(self, values: np.ndarray) -> float:
-        """Return the weighted sum of one value for each row."""
+    def total(self, values: Any = 1.0) -> float:
+        """Return the rows' weight, or the weighted sum of one value for each."""
         return float(self.weighted(values).sum(dtype=np.float64))
 
     def sizes(self, labels: np.ndarray, n_labels: int, values: Any = 1.0) -> np.ndarray:
@@ -130,11 +130,6 @@ class Rows:
         return np.where(np.isnan(self.X), values, self.X) if self.nans else self.X
 
     # What is asked of the whole table.
-
-    @cached_property
-    def weight(self) -> float:
-        """The rows' total weight."""
-        return float(len(self) if self.weights is None else self.weights.sum())
 
     @cached_property
     def mean(self) -> np.ndarray:
@@ -223,7 +218,7 @@ class Rows:
         else:
             values, vectors = _leading(threads.add_up(scatter, n, min(d, 128)), k)
         variances, axes = np.zeros(k), np.zeros((k, d))
-        variances[: len(values)], axes[: len(values)] = values / self.weight, vectors
+        variances[: len(values)], axes[: len(values)] = values / self.total(), vectors
         # An eigenvector's sign is arbitrary. Fix it by its first sizeable entry.
         first = (abs(axes) >= 0.5 * abs(axes).max(axis=1, keepdims=True)).argmax(axis=1)
         return variances, axes * np.sign(axes[np.arange(k), first])[:, None]

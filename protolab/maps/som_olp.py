@@ -135,7 +135,7 @@ class SOMOLP(Map):
 
         if len(state.history) < 2:
             return None
-        gain = abs(state.history[-2] - state.history[-1]) / rows.weight
+        gain = abs(state.history[-2] - state.history[-1]) / rows.total()
         return "converged" if at_rest(gain, self.tol, state, scale) else None
 
     def _prepare(self, rows: Rows, rng: np.random.Generator) -> Plan:

@@ -58,7 +58,7 @@ def side_by_side(rows: Rows, b: np.ndarray) -> Rows:
 
 def variance(rows: Rows) -> float:
     """Return the mean squared distance from the mean."""
-    return rows.total(nearest(rows, rows.mean[None])[1]) / rows.weight
+    return rows.total(nearest(rows, rows.mean[None])[1]) / rows.total()
 
 
 def _spanning_tree(points: np.ndarray, among: np.ndarray) -> tuple[np.ndarray, ...]:

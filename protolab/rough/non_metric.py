@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from protolab._fast.kernels import smallest
 from protolab._fast.sweep import Terms
 from protolab.cmeans.fuzzy_cmeans import degrees
 from protolab.cmeans.start import Pilot
@@ -97,7 +96,7 @@ class RoughNonMetricModel(PairClusterer):
             products = (np.vecdot(vectors.X, vectors.X) - given).T / 2
             self.init = np.linalg.lstsq(vectors.X, products, rcond=1e-6)[0].T
         starts, retry = super()._prepare(vectors, rng)
-        self._space = space
+        self._space, self._round = space, False
         return Plan(
             lambda: (vectors.distances(b).T if named else given for b in starts()),
             retry,
@@ -107,10 +106,6 @@ class RoughNonMetricModel(PairClusterer):
         if isinstance(self._space, Dissimilarities):
             return self._space.to_means(block.X, self._sums)
         return block.distances(prototypes)
-
-    def _nearest_to(self, rows: Rows, prototypes: np.ndarray) -> list[np.ndarray]:
-        b = prototypes
-        return rows.gather(lambda x: smallest(self._squared_to(x, b))[:2], len(b))
 
     def _finish(self, rows: Rows, state: State, b: np.ndarray) -> dict[str, Any]:
         if isinstance(self._space, Dissimilarities):

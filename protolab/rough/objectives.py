@@ -9,7 +9,7 @@ from protolab._fast.sweep import TRACE
 from protolab.cmeans.fuzzy_cmeans import degrees
 from protolab.core.rows import Rows, one_hot
 from protolab.core.validation import check_auto, check_choice
-from protolab.rough.regions import REGIONS, shares
+from protolab.rough.regions import REGIONS, regions, shares
 
 OBJECTIVES = (
     REGIONS.rstrip()
@@ -68,14 +68,13 @@ def memberships_of(N: np.ndarray, U: np.ndarray) -> np.ndarray:
 def results_of(N: np.ndarray, U: np.ndarray, dtype: Any) -> dict[str, Any]:
     """Return the fitted attributes that N and U give."""
     U = U.astype(dtype)
-    found = {"lower": N, "upper": N | (U > 0), "boundary": ~N.any(axis=1)}
-    return found | {"boundary_membership": U}
+    return regions(N | (U > 0)) | {"boundary_membership": U}
 
 
 def is_modest(rows: Rows, N: np.ndarray, widest: float = 1 / 3) -> bool:
     """Say whether each lower approximation has rows, and the boundary not too many."""
     sizes = np.einsum("i,ic->c", rows.weighted(), N)
-    return bool(sizes.all() and sizes.sum() >= (1 - widest) * rows.weight)
+    return bool(sizes.all() and sizes.sum() >= (1 - widest) * rows.total())
 
 
 def first_values(method: Any, usual: dict[str, tuple[float, float]]) -> dict[str, Any]:

@@ -72,10 +72,8 @@ class TypeIRoughCMeans(PairClusterer):
 
     def _regions(self, sums: Sums, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return each cluster's two masses, and its two Q at its own prototype."""
-        Z, M = np.tile(self._space.stored(b), (2, 1)), sums.mass[:, 0]
-        S, T = sums.moment[:, :-1], sums.moment[:, -1]
-        at = (M * Z[:, -1] - 2 * np.vecdot(Z[:, :-1], S) + T).clip(0)
-        return M.reshape(2, -1), at.reshape(2, -1)
+        Q = self._space.Q(self._space.stored(b), sums).clip(0)
+        return sums.mass.reshape(2, -1), np.array([Q.diagonal(), Q.diagonal(len(b))])
 
     def _settle(self, pilot: Pilot) -> dict[str, float]:
         check_choice("sequential", self.sequential, (False, True))

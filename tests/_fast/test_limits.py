@@ -27,6 +27,7 @@ MODELS = [
     pl.FuzzyCMeans(12),
     pl.EntropyFuzzyCMeans(12),
     pl.RoughCMeans(12),
+    pl.RoughCMeans(12, lower_weight=0.7),
     pl.TypeIIRoughCMeans(12),
     pl.RoughMembershipCMeans2(12),
     pl.TypeIRoughCMeans(12),

@@ -23,6 +23,15 @@ def test_a_thread_limit_is_respected():
     assert set(used) == {threading.get_ident()}
 
 
+@pytest.mark.parametrize("count", [2, 3])
+def test_the_caller_is_one_of_the_threads_and_blocks_keep_their_order(count):
+    with threadpool_limits(count):
+        found = collect(lambda rows: (rows.start, threading.get_ident()), 10**6, 64)
+    starts, used = zip(*found)
+    assert list(starts) == sorted(set(starts))
+    assert threading.get_ident() in used and 1 < len(set(used)) <= count
+
+
 def test_concurrent_fits_agree_and_restore_the_blas_limit():
     rows = make_blobs(60_000, random_state=0)
     model, before = pl.FuzzyCMeans(init=rows[::20_000]), threadpool_info()

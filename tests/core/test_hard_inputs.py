@@ -12,6 +12,7 @@ from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from threadpoolctl import threadpool_limits
 
 import protolab as pl
+from protolab._fast import limits
 from protolab.datasets import load_blobs, make_blobs
 
 X = load_blobs()
@@ -102,7 +103,9 @@ def extremes():
 
 @may_warn
 @pytest.mark.parametrize("model", list(extremes()), ids=repr)
-def test_extreme_values_stay_finite(model):
+@pytest.mark.parametrize("large", [False, True])
+def test_extreme_values_stay_finite(model, large, monkeypatch):
+    monkeypatch.setattr(limits, "LEAP_WORK", 0 if large else 2**60)
     model.set_params(random_state=0).fit(X)
     found = model.cluster_centers_, result(model), model.transform(X)
     assert all(np.isfinite(values).all() for values in found)
@@ -316,3 +319,19 @@ def test_a_refused_refit_never_leaves_a_mixed_model():
         model.set_params(m=3, n_clusters=4).fit(X)
     with pytest.raises(NotFittedError):
         model.predict(X)
+
+
+@pytest.mark.parametrize("n", [500, 9000])
+@pytest.mark.parametrize("seed", range(6))
+def test_more_clusters_than_distinct_rows_come_to_rest(n, seed):
+    distinct = np.random.default_rng(seed).normal(size=(3 + seed % 4, 20))
+    model = pl.FuzzyCMeans(7 + seed // 2, random_state=seed)
+    with pytest.warns(ConvergenceWarning, match="distinct clusters"):
+        model.fit(distinct[np.arange(n) % len(distinct)])
+    assert model.stop_reason_ == "converged"
+
+
+def test_huge_values_with_huge_weights_give_the_same_clusters():
+    usual, huge = (pl.KMeans(random_state=0) for _ in range(2))
+    huge.fit(X * 1e110, sample_weight=np.full(len(X), 1e60))
+    assert_allclose(huge.cluster_centers_ / 1e110, usual.fit(X).cluster_centers_)
