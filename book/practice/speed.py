@@ -285,7 +285,8 @@ race_table(fits, "Our result", result)
 # hundreds of prototypes, and store only its number. *Components* are the principal components
 # of the Fashion pictures, and *pixels* are the colours of one photograph. With so many
 # clusters our search for a good start gains little, so it is kept short. Faiss stops well before its prototypes are at rest,
-# and `tol=0.15` makes ours do likewise.
+# and a loose `tol` makes ours do likewise. We chose its values on this table, to just reach
+# Faiss's $J$. On yours, they may stop a little above or below it.
 
 # %% tags=["hide-input"]
 race_table(stored["many"], "Our result", result)

@@ -20,6 +20,8 @@ def near_rest(
     method, mass, pairs = method._with(tol=tol, max_iter=most), 0.0, list[tuple]()
     last_b, last_slope, last_J, means = start, 0.0, np.inf, start
     for state in run(method, rows, start, "start"):
+        if len(state.sums.mass) != len(start):
+            break  # a mix of regions' means has no gradient, and leaps only delay it
         if state.block != "prototypes":
             continue
         if state.sums.cost > last_J:  # it went too far
@@ -28,10 +30,8 @@ def near_rest(
         b, means = state.before, state.prototypes
         if state.iteration == most or method._stop_reason(rows, state):
             break
-        # A cluster's regions count together. If it empties, it must not fly off.
-        now = sum(state.sums.mass.reshape(-1, len(b), state.sums.mass.shape[1]))
-        mass = np.maximum(now, mass / 2 + 1e-200)
-        step, slope = b - last_b, now * (b - means)
+        mass = np.maximum(state.sums.mass, mass / 2 + 1e-200)  # or an emptied one flies
+        step, slope = b - last_b, state.sums.mass * (b - means)
         if (curvature := np.vdot(step, change := slope - last_slope)) > 0:
             pairs = [(step, change, curvature), *pairs[:7]]
             gain = curvature / np.vdot(change, change / mass)

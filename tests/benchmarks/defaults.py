@@ -21,6 +21,7 @@ from tests.benchmarks.races import Race, Rival
 from tests.benchmarks.tables import blobs, cloud, fashion
 
 TEN, ONE = "scikit-learn, best of ten", "scikit-learn's default"
+ROUGH = {256: 0.13, 1000: 0.22}  # the manual's `tol` for so many clusters
 SOFT = {
     "FCM": pl.FuzzyCMeans,
     "Entropy FCM": pl.EntropyFuzzyCMeans,
@@ -83,8 +84,9 @@ def many_clusters():
             yield Race(f"k-means, {size}", ours, {ONE: one}, **scored)
             if X is parts:
                 rivals = {"Faiss": Rival(partial(_faiss, X, C), 2, same=False)}
-                ours = _seeded(pl.KMeans, X, C, tol=0.15)
-                yield Race(f"k-means at `tol=0.15`, {size}", ours, rivals, **scored)
+                ours = _seeded(pl.KMeans, X, C, tol=ROUGH[C])
+                work = f"k-means at `tol={ROUGH[C]}`, {size}"
+                yield Race(work, ours, rivals, **scored)
     X = parts[:5000].astype(float)
     rivals = {"our k-means": Rival(_seeded(pl.KMeans, X, 50), 1 / 4, same=False)}
     ours = _seeded(pl.FuzzyCMeans, X, 50)
