@@ -185,11 +185,12 @@ def _use_up(
             if not steps[k] or (k != c and squared <= reach[c] ** 2):
                 used[c] += steps[k]
                 break
-    doubtful, count = np.empty(len(labels) + 1, np.intp), 0
-    for i in range(len(labels)):
-        if not 0 <= labels[i] < len(b):
+    doubtful, count = np.empty(len(labels) + 1, np.intp), np.uintp(0)
+    for i in range(len(labels)):  # unsigned indices need no test for counting backward
+        label = np.uintp(labels[i])
+        if label >= len(b):
             raise ValueError("A label is out of range.")
-        margins[i] -= used[labels[i]]
+        margins[i] = left = margins[i] - used[label]
         doubtful[count] = i
-        count += not margins[i] > 0
+        count += np.uintp(not left > 0)
     return doubtful[:count]

@@ -156,12 +156,10 @@ class CMeans(Clusterer):
         self._has_objective = self._call_pull(squared)[1] is not None
         return self.crisp
 
-    def _judge(self, rows: Rows, prototypes: np.ndarray) -> list[np.ndarray]:
-        b = prototypes
+    def _judge(self, rows: Rows, b: np.ndarray) -> list[np.ndarray]:
         return rows.gather(lambda block: self._judged(block, b), len(b))
 
-    def _labels_at(self, rows: Rows, prototypes: np.ndarray) -> np.ndarray:
-        b = prototypes
+    def _labels_at(self, rows: Rows, b: np.ndarray) -> np.ndarray:
         return rows.gather(lambda block: self._judged(block, b)[1:], len(b))[0]
 
     def _judged(self, block: Rows, prototypes: np.ndarray) -> tuple[np.ndarray, ...]:
